@@ -1,0 +1,1 @@
+"""What is known, who may read it, and how it is found."""
