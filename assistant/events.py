@@ -1,0 +1,98 @@
+"""What one turn tells its listener: the page, the API's event stream, MCP or the terminal.
+
+A turn is `Sources`, any number of `Text`, `Citations`, then `Done`. `Error` ends it early.
+"""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+
+class Mode(StrEnum):
+    """How an answer came about."""
+
+    WRITTEN = "written"
+    QUOTED = "quoted"
+    DECLINED = "declined"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Span:
+    """A stretch of one document version, whose text[start:end] is exactly `quote`."""
+
+    document: UUID
+    version: UUID
+    external_id: str
+    title: str
+    heading: str
+    page: int | None
+    start: int
+    end: int
+    quote: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation(Span):
+    """The span that the marker [number] in an answer stands for."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The passages that search found, sent before any model has looked at them."""
+
+    conversation: UUID | None
+    sources: list[Span]
+
+
+@dataclass(frozen=True)
+class Text:
+    """More of the answer, as inert Markdown. Joined, a turn's pieces equal `Done.answer`.
+
+    An empty piece is a heartbeat. `restart` voids the earlier pieces: some models reveal only
+    afterwards that they were thinking aloud.
+    """
+
+    text: str
+    restart: bool = False
+
+
+@dataclass(frozen=True)
+class Citations:
+    """What the markers stand for, and the sentences that no passage supports."""
+
+    citations: list[Citation]
+    unsupported: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Done:
+    """The whole reply. `nearest` holds the closest passages when `answered` is false."""
+
+    conversation: UUID | None
+    turn: UUID | None
+    answered: bool
+    mode: Mode
+    answer: str
+    citations: list[Citation]
+    unsupported: list[str]
+    nearest: list[Span]
+    notice: str
+
+
+@dataclass(frozen=True)
+class Error:
+    detail: str
+
+
+Event = Sources | Text | Citations | Done | Error
+
+
+def event_name(event: Event) -> str:
+    return type(event).__name__.lower()
+
+
+def event_fields(event: Event) -> dict[str, Any]:
+    return asdict(event)
