@@ -1,0 +1,3 @@
+from assistant.launcher.cli import main
+
+main()

@@ -1,0 +1,61 @@
+"""Runs Django's management commands as commands of `citewell`."""
+
+import ast
+import os
+from pathlib import Path
+
+from assistant.launcher.errors import CannotStart
+from assistant.launcher.installation import Installation
+
+PACKAGES_DIR = Path(__file__).parents[2]
+PACKAGES = ["accounts", "search", "assistant"]
+DJANGO_DATABASE_COMMANDS = {"dbshell", "shell", "showmigrations", "sqlmigrate"}
+
+
+def own_commands() -> dict[str, Path]:
+    return {
+        path.stem: path
+        for package in PACKAGES
+        for path in (PACKAGES_DIR / package / "management" / "commands").glob("[!_]*.py")
+    }
+
+
+def summary(source: Path) -> str:
+    """The first sentence of a command's help, read without importing Django."""
+    for node in ast.walk(ast.parse(source.read_text(encoding="utf-8"))):
+        match node:
+            case ast.Assign(targets=[ast.Name(id="help")], value=ast.Constant(value=str(text))):
+                return text.partition(". ")[0].rstrip(".")
+    return ""
+
+
+def set_up_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "assistant.project.settings"
+    import django
+
+    django.setup()
+
+
+def run(name: str, arguments: list[str]) -> None:
+    """A command that sets `needs_servers = False` looks after the servers itself."""
+    installation = Installation.from_environment()
+    set_up_django()
+    from django.core.management import get_commands, load_command_class
+
+    from assistant.launcher.servers import running
+
+    if name not in get_commands():
+        raise CannotStart(f"There is no command {name!r}. `citewell --help` lists them.")
+    command = load_command_class(get_commands()[name], name)
+    argv = ["citewell", name, *arguments]
+    uses_database = name in own_commands() or name in DJANGO_DATABASE_COMMANDS
+    if not getattr(command, "needs_servers", uses_database):
+        command.run_from_argv(argv)
+        return
+    if {"-h", "--help"} & set(arguments):
+        command.create_parser("citewell", name).parse_args(arguments)
+    with running(installation):
+        from assistant.project.schema import ensure_current
+
+        ensure_current()
+        command.run_from_argv(argv)
