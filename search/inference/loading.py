@@ -1,0 +1,59 @@
+"""Loading each model once in a process."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from search.inference.interfaces import Classifier, Embedder, Reranker
+from search.inference.spec import ModelSpec
+from search.inference.store import Kind, prepare
+
+if TYPE_CHECKING:
+    import httpx
+
+Model = TypeVar("Model")
+
+_loaded: dict[tuple[Any, ...], object] = {}
+_locks: dict[tuple[Any, ...], threading.Lock] = {}
+
+
+def load_embedder(
+    spec: ModelSpec, models_dir: Path, *, client: httpx.Client | None = None
+) -> Embedder:
+    from search.inference.local import LocalEmbedder
+
+    return _once(LocalEmbedder, "embedder", spec, models_dir)
+
+
+def load_reranker(
+    spec: ModelSpec, models_dir: Path, *, client: httpx.Client | None = None
+) -> Reranker:
+    from search.inference.local import LocalCrossEncoder
+
+    return _once(LocalCrossEncoder, "reranker", spec, models_dir)
+
+
+def load_classifier(spec: ModelSpec, models_dir: Path) -> Classifier:
+    from search.inference.local import LocalCrossEncoder
+
+    return _once(LocalCrossEncoder, "reranker", spec, models_dir)
+
+
+def _once(
+    build: Callable[[ModelSpec, Path], Model], kind: Kind, spec: ModelSpec, models_dir: Path
+) -> Model:
+    key = build, spec, models_dir
+    if key not in _loaded:
+        # A lock for each model, so that one long download holds up no other.
+        with _locks.setdefault(key, threading.Lock()):
+            if key not in _loaded:
+                pinned = prepare(spec, kind, models_dir)
+                # Pinned or not, two names for one model share one copy.
+                same = pinned == spec
+                _loaded[key] = (
+                    build(spec, models_dir) if same else _once(build, kind, pinned, models_dir)
+                )
+    return cast(Model, _loaded[key])

@@ -1,0 +1,32 @@
+"""Naming a model, and the models that Citewell picks when nobody has."""
+
+from dataclasses import dataclass, field
+
+PROVIDERS = ("local", "openai", "cohere", "voyage", "tei")
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """A local model is named by its Hugging Face repository or its folder."""
+
+    provider: str
+    name: str
+    revision: str = ""
+    url: str = ""
+    key: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        if self.provider not in PROVIDERS:
+            raise ValueError(f"Unknown provider {self.provider!r}: use {', '.join(PROVIDERS)}.")
+
+
+def default_embedder(language: str) -> ModelSpec:
+    if language == "en":
+        return ModelSpec("local", "ibm-granite/granite-embedding-30m-english")
+    return ModelSpec("local", "ibm-granite/granite-embedding-107m-multilingual")
+
+
+def default_reranker(language: str) -> ModelSpec:
+    if language == "en":
+        return ModelSpec("local", "cross-encoder/ms-marco-MiniLM-L6-v2")
+    return ModelSpec("local", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
