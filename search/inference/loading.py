@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -23,6 +24,9 @@ _locks: dict[tuple[Any, ...], threading.Lock] = {}
 def load_embedder(
     spec: ModelSpec, models_dir: Path, *, client: httpx.Client | None = None
 ) -> Embedder:
+    """A hosted model calls through `client`, which by default reaches only public addresses."""
+    if spec.provider != "local":
+        return _hosted_embedder(spec, client or _public_client())
     from search.inference.local import LocalEmbedder
 
     return _once(LocalEmbedder, "embedder", spec, models_dir)
@@ -31,6 +35,10 @@ def load_embedder(
 def load_reranker(
     spec: ModelSpec, models_dir: Path, *, client: httpx.Client | None = None
 ) -> Reranker:
+    if spec.provider != "local":
+        from search.inference.hosted import HostedReranker
+
+        return HostedReranker(spec, client or _public_client())
     from search.inference.local import LocalCrossEncoder
 
     return _once(LocalCrossEncoder, "reranker", spec, models_dir)
@@ -40,6 +48,20 @@ def load_classifier(spec: ModelSpec, models_dir: Path) -> Classifier:
     from search.inference.local import LocalCrossEncoder
 
     return _once(LocalCrossEncoder, "reranker", spec, models_dir)
+
+
+@lru_cache(maxsize=256)
+def _hosted_embedder(spec: ModelSpec, client: httpx.Client) -> Embedder:
+    from search.inference.hosted import HostedEmbedder
+
+    return HostedEmbedder(spec, client)
+
+
+@cache
+def _public_client() -> httpx.Client:
+    from accounts import outbound
+
+    return outbound.client()
 
 
 def _once(
