@@ -1,5 +1,6 @@
 """Running an exported model with OpenVINO."""
 
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -7,7 +8,6 @@ from queue import LifoQueue
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Encoding
 
 from search.inference import telemetry
 from search.inference.interfaces import Input
@@ -18,46 +18,65 @@ telemetry.switch_off()
 import openvino  # noqa: E402
 
 MOST_STREAMS = 4
+# OpenVINO keeps code and buffers for each shape that it meets, so widths are rounded up.
+WIDTH_STEP = 8
 
 
 class CompiledNetwork:
-    """Whole batches run side by side, since threads that share one batch spin while they wait."""
+    """Each engine is compiled on first use, since most processes need only one of the two."""
 
-    def __init__(self, folder: Path, tokens: Tokens, precision: str | None = None) -> None:
+    def __init__(self, folder: Path, tokens: Tokens, *, bfloat16: bool = True) -> None:
         core = openvino.Core()
-        cores = core.get_property("CPU", "RANGE_FOR_STREAMS")[1]
-        streams = min(cores, MOST_STREAMS)
         # Left to choose, OpenVINO takes float16 on Arm, which some models overflow.
-        has_bfloat16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-        model = core.compile_model(
-            folder / NETWORK,
+        bfloat16 = bfloat16 and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        core.set_property(
             "CPU",
             {
-                "INFERENCE_PRECISION_HINT": precision or ("bf16" if has_bfloat16 else "f32"),
-                "NUM_STREAMS": str(streams),
+                "INFERENCE_PRECISION_HINT": "bf16" if bfloat16 else "f32",
                 "ENABLE_CPU_PINNING": False,
             },
         )
+        streams = min(core.get_property("CPU", "RANGE_FOR_STREAMS")[1], MOST_STREAMS)
         self._tokens = tokens
-        self._input_names = [port.any_name for port in model.inputs]
+        # Threads that share one input spin after it, on the core that Postgres needs next.
+        # So a query runs in the caller's thread, and whole batches run side by side.
+        self._for_queries = _Engine(core, folder, streams=1, threads=1)
+        self._for_batches = _Engine(core, folder, streams=streams, threads=0)
         self._threads = ThreadPoolExecutor(streams, thread_name_prefix="inference")
-        self._idle: LifoQueue[openvino.InferRequest] = LifoQueue()
-        for _ in range(streams):
-            self._idle.put(model.create_infer_request())
+
+    def run_query(self, text: str, prompt: str = "") -> NDArray[np.float32]:
+        return self._for_queries.infer(self._tokens.pad([self._tokens.encode(text, prompt)]))
 
     def run(self, inputs: Sequence[Input], prompt: str = "") -> NDArray[np.float32]:
         encodings = [self._tokens.encode(item, prompt) for item in inputs]
-        if len(encodings) == 1:
-            return self._infer(encodings)
         groups = list(batches([len(encoding) for encoding in encodings]))
-        outputs = self._threads.map(self._infer, ([encodings[i] for i in g] for g in groups))
-        return np.concatenate(list(outputs))[np.argsort(np.concatenate(groups))]
+        padded = (self._tokens.pad([encodings[i] for i in group], WIDTH_STEP) for group in groups)
+        outputs = np.concatenate(list(self._threads.map(self._for_batches.infer, padded)))
+        return outputs[np.argsort(np.concatenate(groups))]
 
-    def _infer(self, encodings: Sequence[Encoding]) -> NDArray[np.float32]:
-        arrays = self._tokens.pad(encodings)
+
+class _Engine:
+    def __init__(self, core: openvino.Core, folder: Path, *, streams: int, threads: int) -> None:
+        """Zero threads means every core."""
+        self._core, self._folder, self._streams, self._threads = core, folder, streams, threads
+        self._input_names: list[str] = []
+        self._idle: LifoQueue[openvino.InferRequest] = LifoQueue()
+        self._compiling = threading.Lock()
+
+    def infer(self, arrays: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
+        with self._compiling:
+            if not self._input_names:
+                self._compile()
         request = self._idle.get()
         try:
             outputs = request.infer([arrays[name] for name in self._input_names])
             return np.asarray(outputs[0], np.float32)
         finally:
             self._idle.put(request)
+
+    def _compile(self) -> None:
+        settings = {"NUM_STREAMS": str(self._streams), "INFERENCE_NUM_THREADS": self._threads}
+        model = self._core.compile_model(self._folder / NETWORK, "CPU", settings)
+        for _ in range(self._streams):
+            self._idle.put(model.create_infer_request())
+        self._input_names = [port.any_name for port in model.inputs]

@@ -57,3 +57,6 @@ class Network(Protocol):
     """A local model's runtime: a row of raw output for each input."""
 
     def run(self, inputs: Sequence[Input], prompt: str = "") -> Floats: ...
+
+    def run_query(self, text: str, prompt: str = "") -> Floats:
+        """As `run` for one text, for a caller who is waiting."""

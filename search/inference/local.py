@@ -52,7 +52,8 @@ class LocalEmbedder(LocalModel):
         return self._tokens.count(texts)
 
     def embed_query(self, text: str) -> NDArray[np.float32]:
-        return unit_length(self._run([text.strip()], self._manifest.query_prompt).ravel())
+        output = self._network.run_query(text.strip(), self._manifest.query_prompt)
+        return unit_length(output.ravel())
 
     def embed_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
         stripped = [text.strip() for text in texts]

@@ -36,6 +36,9 @@ class OriginalNetwork:
         # The tokenizer changes its own settings on every call.
         self._lock = threading.Lock()
 
+    def run_query(self, text: str, prompt: str = "") -> NDArray[np.float32]:
+        return self.run([text], prompt)
+
     def run(self, inputs: Sequence[Input], prompt: str = "") -> NDArray[np.float32]:
         options = {"prompt": prompt, "show_progress_bar": False}
         with self._lock:

@@ -40,8 +40,9 @@ class Tokens:
         second.truncate(room - len(first))
         return self._tokenizer.post_process(first, second)
 
-    def pad(self, encodings: Sequence[Encoding]) -> dict[str, NDArray[np.int64]]:
-        shape = len(encodings), max(map(len, encodings))
+    def pad(self, encodings: Sequence[Encoding], step: int = 1) -> dict[str, NDArray[np.int64]]:
+        longest = max(map(len, encodings))
+        shape = len(encodings), min(longest + -longest % step, self._limit)
         ids = np.full(shape, self._padding_id, np.int64)
         mask, segments = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
         for row, encoding in enumerate(encodings):
