@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from assistant.launcher import programs
+from assistant.launcher import data_format, programs
 from assistant.launcher.daemon import Daemon
 from assistant.launcher.embedded_postgres import Postgres
 from assistant.launcher.embedded_redis import Redis
@@ -19,6 +19,7 @@ from assistant.launcher.locks import is_locked, locked
 @contextmanager
 def running(installation: Installation) -> Iterator[None]:
     """The first command to enter starts the servers, and the last to leave stops them."""
+    data_format.require_readable(installation)
     programs.ensure_installed(installation)
     try:
         with locked(_lock(installation, "users"), fcntl.LOCK_SH):
