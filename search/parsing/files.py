@@ -1,0 +1,26 @@
+"""Reading a stored file, out of harm's way."""
+
+from pathlib import Path
+
+from search.parsing import sandbox
+from search.parsing.extraction import Extraction, UnreadableFile
+from search.parsing.formats import reader_module, suffix_of
+from search.parsing.limits import MAX_FILE_BYTES, MEGABYTE
+
+
+def parse_file(path: Path, filename: str, *, language: str, tesseract: Path) -> Extraction:
+    """Read the file at `path` as the type that `filename` names, or raise `UnreadableFile`.
+
+    `language` is the code, such as "de", of the language that scans are expected to be in.
+    """
+    reader = reader_module(suffix_of(filename))
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise UnreadableFile(
+            f"The file is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it into parts."
+        )
+    fields = sandbox.call(
+        "search.parsing.reading:extract",
+        [str(path.absolute()), filename, language, str(tesseract)],
+        preload=[reader],
+    )
+    return Extraction(**fields)

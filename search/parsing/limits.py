@@ -1,0 +1,17 @@
+"""What one file may cost. Each limit is set above real use."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_FILE_BYTES = 200 * MEGABYTE
+MAX_PAGES = 10_000
+MAX_OCR_PAGES = 1_000
+MAX_CHARACTERS = 50_000_000
+MAX_EXPANDED_BYTES = 1024 * MEGABYTE
+MAX_INNER_FILES = 2_000
+MAX_NESTING = 3
+
+MAX_MEMORY_BYTES = 1200 * MEGABYTE
+MAX_CPU_SECONDS = 300
+MAX_OCR_SECONDS_A_PAGE = 120
+# Far above the processor limit, because OCR runs in processes of its own.
+MAX_SECONDS = 3_600
