@@ -1,1 +1,1 @@
-"""Finding passages for one member."""
+"""Finding passages for one member. Start at `service.retrieve`."""

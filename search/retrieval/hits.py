@@ -32,6 +32,7 @@ class Hit:
     file_type: str = ""
     updated_at: datetime | None = None
     placings: dict[str, Placing] = field(default_factory=dict)
+    more: list["Hit"] = field(default_factory=list)  # From the same document, when grouped.
 
     @property
     def shown_text(self) -> str:

@@ -1,0 +1,14 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from accounts.models.tenant import TenantModel
+
+
+class Allowance(TenantModel):
+    """What the operator lets a workspace reach on the server's side. Its admins cannot change it."""
+
+    folders = ArrayField(models.TextField(), default=list)
+    private_networks = ArrayField(models.TextField(), default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace"], name="one_allowance")]

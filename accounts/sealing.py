@@ -1,0 +1,18 @@
+"""Encrypts the credentials that workspaces store, with a key kept outside the database."""
+
+from base64 import urlsafe_b64encode
+
+from cryptography.fernet import Fernet
+from django.utils.crypto import salted_hmac
+
+
+def seal(secret: str) -> str:
+    return _cipher().encrypt(secret.encode()).decode() if secret else ""
+
+
+def unseal(sealed: str) -> str:
+    return _cipher().decrypt(sealed).decode() if sealed else ""
+
+
+def _cipher() -> Fernet:
+    return Fernet(urlsafe_b64encode(salted_hmac("sealing", "", algorithm="sha256").digest()))

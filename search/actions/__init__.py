@@ -1,0 +1,1 @@
+"""Writes. Each takes the actor, checks them, runs in their transaction and is audited."""

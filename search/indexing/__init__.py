@@ -1,0 +1,1 @@
+"""Keeps postings, tallies and sketches in step with the chunks that members can read."""

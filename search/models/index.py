@@ -1,0 +1,120 @@
+"""Chunks, and the structures derived from them that searches read.
+
+Under row-level security Postgres uses no GIN index, and an HNSW graph serves a narrow reader
+badly. So both kinds of look-up are rows in plain B-trees, packed by audience: a policy then
+passes or hides a whole row of entries at once.
+"""
+
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.search import SearchVectorField
+from django.db import models
+from pgvector.django import HalfVectorField
+
+from accounts.models import TenantKey, TenantModel
+from search.models.documents import Document, Version
+from search.models.sharing import Audience
+
+
+class Index(TenantModel):
+    """One way of chunking, analysing and embedding a workspace's documents.
+
+    Ingestion keeps every index of a workspace up to date, and searches use the live one.
+    """
+
+    is_live = models.BooleanField(default=False)
+    language = models.CharField(max_length=10)
+    chunk_tokens = models.PositiveIntegerField()
+    embedder = models.JSONField()  # Both as search.model_choice stores them.
+    reranker = models.JSONField()
+    ranking = models.JSONField()  # Every field of a Ranking, so that new defaults change nothing.
+    chunks_numbered = models.PositiveIntegerField(default=0)
+    centre = HalfVectorField(null=True)  # The mean vector, once there are cells.
+    vectors_at_training = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace"], condition=models.Q(is_live=True), name="one_live_index"
+            )
+        ]
+
+
+class Chunk(TenantModel):
+    """A passage. With no audience (not live yet, or in the trash), no member can read it."""
+
+    index = TenantKey(Index, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    document = TenantKey(Document, related_name="+")
+    version = TenantKey(Version, related_name="+", db_index=False)
+    audience = TenantKey(Audience, "NO ACTION", null=True, related_name="+", db_index=False)
+    page = models.PositiveIntegerField(null=True)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    length = models.PositiveIntegerField()  # In terms.
+    digest = models.UUIDField()  # Of what was embedded, so that it need not be embedded again.
+    embedding = HalfVectorField(null=True)
+    lexemes = SearchVectorField()
+    heading = models.TextField()
+    table_header = models.TextField()
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "number"], name="one_chunk")]
+        indexes = [
+            models.Index(fields=["version", "id"], name="chunks_in_order"),
+            models.Index(fields=["audience", "index"], name="chunks_by_audience"),
+        ]
+
+
+class Tally(TenantModel):
+    """How much an audience reads. BM25's statistics are sums over the asker's tallies."""
+
+    pk = models.CompositePrimaryKey("index", "audience")
+    index = TenantKey(Index, related_name="+", db_index=False)
+    audience = TenantKey(Audience, related_name="+")
+    chunks = models.PositiveIntegerField()
+    length = models.PositiveBigIntegerField()
+
+
+class Posting(TenantModel):
+    """Chunks that hold a term, each as number << 32 | length << 16 | count.
+
+    `tier` is the count, roughly, so that a search can read the telling entries first. `block` is
+    a range of chunk numbers, so that a change rewrites only a bounded row.
+    """
+
+    pk = models.CompositePrimaryKey("index", "term", "audience", "tier", "block")
+    index = TenantKey(Index, related_name="+", db_index=False)
+    audience = models.BigIntegerField()
+    block = models.PositiveIntegerField()
+    size = models.PositiveIntegerField()
+    tier = models.PositiveSmallIntegerField()
+    term = models.TextField(db_collation="C")
+    entries = ArrayField(models.BigIntegerField())
+
+
+class Cell(TenantModel):
+    """One neighbourhood of an index's vectors."""
+
+    pk = models.CompositePrimaryKey("index", "number")
+    index = TenantKey(Index, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    centroid = HalfVectorField()
+
+
+class BitsField(models.Field[str, str]):
+    def db_type(self, connection: Any) -> str:
+        return "varbit"
+
+
+class Sketch(TenantModel):
+    """The chunks of a cell, each with one bit a dimension: which side of the centre it lies on."""
+
+    pk = models.CompositePrimaryKey("index", "cell", "audience")
+    index = TenantKey(Index, related_name="+", db_index=False)
+    audience = models.BigIntegerField()
+    cell = models.PositiveIntegerField()
+    numbers = ArrayField(models.IntegerField())
+    signs = ArrayField(BitsField())

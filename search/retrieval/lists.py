@@ -1,0 +1,65 @@
+"""Runs the search statement for the member in context."""
+
+from dataclasses import fields
+from typing import Any
+
+import orjson
+
+from accounts.database import execute
+from search.models import Index
+from search.retrieval.filters import Filters
+from search.retrieval.hits import Hit, Placing
+from search.retrieval.query import Query
+from search.retrieval.ranking import Ranking
+from search.retrieval.statement import statement
+from search.vectors import Vectors, literal
+
+# How much a search reads. docs/search.md gives the recall that these buy.
+BUDGETS = {
+    "postings_budget": 6000,
+    "spare_candidates": 100,
+    "exact_scan_limit": 2500,
+    "sketch_budget": 40,  # Times the square root of the number of readable chunks.
+    "spare_sketches": 250,
+}
+# A phrase can be made of common words, and must not be missed for that.
+_PHRASE_POSTINGS_BUDGET = 200_000
+
+
+def search_lists(
+    index: Index,
+    query: Query,
+    vector: Vectors | None,
+    weights: dict[str, float],
+    ranking: Ranking,
+    filters: Filters,
+    limit: int,
+) -> list[Hit]:
+    """Fuse the lists named in `weights`."""
+    parameters: dict[str, Any] = {
+        **{field.name: getattr(ranking, field.name) for field in fields(ranking)},
+        **{f"{name}_weight": float(weight) for name, weight in weights.items()},
+        **BUDGETS,
+        **filters.parameters(),
+        "index": index.id,
+        "limit": limit,
+        "depth": max(ranking.depth, limit),
+        "terms": list(query.terms),
+        "repeats": list(query.terms.values()),
+        "is_exact": [int(term in query.exact_terms) for term in query.terms],
+        "exact_terms": len(query.exact_terms),
+        "every_word": query.every_word,
+        "exact": query.exact,
+        "vector": None if vector is None else literal(vector),
+    }
+    if "<" in query.exact:
+        parameters["postings_budget"] = _PHRASE_POSTINGS_BUDGET
+    sql = statement(tuple(weights), bool(filters.collections), filters.document_conditions())
+    return [_hit(*row) for row in execute(sql, parameters)]
+
+
+def _hit(*columns: Any) -> Hit:
+    *values, placings = columns
+    hit = Hit(**dict(zip(Hit.__slots__, values, strict=False)))
+    hit.placings = {name: Placing(int(rank), score) for name, (rank, score) in orjson.loads(placings).items()}
+    return hit

@@ -1,0 +1,42 @@
+"""Puts the files in sql/ together into the one statement that a search runs.
+
+Only text from this module and from `Filters` goes into it; what was asked goes in as parameters.
+`OFFSET 0` keeps a subquery a look-up for each outer row, so that one prepared plan suits a
+workspace of any size.
+"""
+
+from functools import cache
+
+from accounts.database import read_sql
+
+_IN_COLLECTIONS = """AND audience_id IN (
+    SELECT id FROM search_audience WHERE collection_id = ANY (%(collections)s::uuid[]))"""
+_IN_SCOPE = "AND (audience IN (SELECT audience_id FROM scope)) IS TRUE"
+_FILTERED = "AND ({} IN (SELECT number FROM filtered)) IS TRUE"
+_ELIGIBLE = """SELECT c.* FROM {} e, LATERAL (
+    SELECT number, embedding FROM search_chunk WHERE index_id = %(index)s AND {} OFFSET 0) c"""
+
+
+@cache
+def statement(lists: tuple[str, ...], by_collection: bool, conditions: tuple[str, ...]) -> str:
+    """`lists` are among keyword, ts_rank, exact and vector."""
+    blanks = {
+        "in_collections": _IN_COLLECTIONS if by_collection else "",
+        "in_scope": _IN_SCOPE if by_collection else "",
+        "conditions": " AND ".join(conditions),
+        "entry_filtered": _FILTERED.format("(entry >> 32)::int") if conditions else "",
+        "number_filtered": _FILTERED.format("number") if conditions else "",
+        "eligible_count": "SELECT count(*) FROM filtered" if conditions else "SELECT chunks FROM corpus",
+        "eligible_chunks": _ELIGIBLE.format("filtered", "number = e.number")
+        if conditions
+        else _ELIGIBLE.format("scope", "audience_id = e.audience_id"),
+        "lists": " UNION ALL ".join(
+            f"SELECT '{name}' AS list, %({name}_weight)s::float8 AS weight, * FROM {name}_list"
+            for name in lists
+        ),
+    }
+    # The other text lists choose among BM25's matches.
+    needed = ["keyword", *lists] if set(lists) - {"vector"} else lists
+    parts = ["scope", *(["filtered"] if conditions else []), *dict.fromkeys(needed), "fusion"]
+    steps = ",\n".join(read_sql(__package__, part) for part in parts)
+    return f"WITH\n{steps}\n{read_sql(__package__, 'hits')}".format_map(blanks)

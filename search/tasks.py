@@ -1,0 +1,76 @@
+"""Celery's part in ingestion. A message only says where to look, so losing one costs a moment."""
+
+import logging
+import threading
+from collections import defaultdict
+from uuid import UUID
+
+from celery import shared_task
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+from accounts.database import execute
+from accounts.tenancy import all_workspaces
+from search.indexing import training
+from search.ingestion import embedding, queue, reading, trash
+from search.models import Job
+
+logger = logging.getLogger(__name__)
+
+# A workspace has two threads of a worker for each stage, and rejoins the queue after each batch.
+# That is the whole of fairness: however much it has uploaded, others wait for one batch at most.
+_turns: dict[tuple[str, str], threading.Semaphore] = defaultdict(lambda: threading.Semaphore(2))
+_training = threading.Lock()
+
+
+def wake(workspace: UUID, stage: str) -> None:
+    """Tell a worker, once the current transaction has committed."""
+
+    def send() -> None:
+        try:
+            advance.apply_async((str(workspace), str(stage)), retry=False)
+        except OperationalError:
+            logger.warning("Redis is unreachable; the job waits for the next sweep.")
+
+    transaction.on_commit(send)
+
+
+@shared_task
+def advance(workspace: str, stage: str) -> None:
+    turn = _turns[workspace, stage]
+    if not turn.acquire(blocking=False):
+        return
+    try:
+        process = reading.read if stage == Job.Stage.READ else embedding.embed
+        worked = queue.work(UUID(workspace), stage, process)
+    finally:
+        turn.release()
+    if worked:
+        wake(UUID(workspace), stage)
+        if stage == Job.Stage.READ:
+            wake(UUID(workspace), Job.Stage.EMBED)
+    elif stage == Job.Stage.EMBED:
+        train.delay(workspace)
+
+
+@shared_task
+def train(workspace: str) -> None:
+    if _training.acquire(blocking=False):
+        try:
+            training.train_grown_indexes(UUID(workspace))
+        finally:
+            _training.release()
+
+
+@shared_task
+def sweep() -> None:
+    """Picks up lost messages, expired leases and jobs whose back-off is over."""
+    for workspace, stage in execute("SELECT * FROM due_work()"):
+        wake(workspace, stage)
+
+
+@shared_task
+def tidy() -> None:
+    for workspace in all_workspaces():
+        trash.purge_expired(workspace)
+        train(str(workspace))
