@@ -9,7 +9,9 @@ import psycopg
 from django.db import connection
 
 
-def execute(statement: str, parameters: Sequence[Any] | Mapping[str, Any] = (), *, prepare: bool = True) -> list[Any]:
+def execute(
+    statement: str, parameters: Sequence[Any] | Mapping[str, Any] = (), *, prepare: bool = True
+) -> list[Any]:
     """Run a statement on Django's connection and return its rows, if it has any.
 
     Django's own cursor splices parameters into the text, so Postgres would plan it every time.

@@ -45,7 +45,9 @@ END $$
 
 def rules(quoted_role: str) -> str:
     """One script, to be run in one transaction by the schema's owner."""
-    models = [model for app in (*APPS, "sessions") for model in apps.get_app_config(app).get_models()]
+    models = [
+        model for app in (*APPS, "sessions") for model in apps.get_app_config(app).get_models()
+    ]
     tenants = [model for model in models if issubclass(model, TenantModel)]
     folders = [Path(apps.get_app_config(app).path, "sql") for app in APPS]
     statements = [
@@ -84,7 +86,9 @@ def _confine(model: type[Model]) -> Iterator[str]:
     if not any(key.orphans == "CASCADE" and not key.null for key in keys):
         yield f"CREATE INDEX IF NOT EXISTS {table}_by_workspace ON {table} (workspace_id)"
         yield _add_once(
-            table, "workspace", "(workspace_id) REFERENCES accounts_workspace ON DELETE CASCADE DEFERRABLE"
+            table,
+            "workspace",
+            "(workspace_id) REFERENCES accounts_workspace ON DELETE CASCADE DEFERRABLE",
         )
 
 

@@ -28,7 +28,9 @@ class _Identity(NamedTuple):
     member: UUID | None
 
     def state(self) -> None:
-        execute(_STATE_IDENTITY, [str(self.member or ""), "" if self.member else str(self.workspace)])
+        execute(
+            _STATE_IDENTITY, [str(self.member or ""), "" if self.member else str(self.workspace)]
+        )
 
 
 _current: ContextVar[_Identity | None] = ContextVar("identity", default=None)

@@ -8,7 +8,9 @@ from accounts.tenancy import as_worker
 from search.defaults import default_index
 
 
-def create_workspace(slug: str, admin_email: str, *, name: str = "", language: str = "en") -> Member:
+def create_workspace(
+    slug: str, admin_email: str, *, name: str = "", language: str = "en"
+) -> Member:
     """Returns its first admin, who has no sign-in yet."""
     index = default_index(language)
     with transaction.atomic():

@@ -54,7 +54,9 @@ def managed_documents(among: QuerySet[Document], ids: Iterable[UUID]) -> list[Do
 
 
 @contextmanager
-def changing(actor: Member, among: QuerySet[Document], ids: Iterable[UUID]) -> Iterator[list[Document]]:
+def changing(
+    actor: Member, among: QuerySet[Document], ids: Iterable[UUID]
+) -> Iterator[list[Document]]:
     """Documents that the actor manages, to be changed with a worker's reach."""
     with changing_documents(actor.workspace_id):
         # Checked under the lock, so that they cannot be moved out of the actor's hands meanwhile.
@@ -65,9 +67,14 @@ def changing(actor: Member, among: QuerySet[Document], ids: Iterable[UUID]) -> I
 
 def require_free_ids(arrivals: Iterable[tuple[UUID, Document]]) -> None:
     """Refuse to put a document into a collection where another has its external id."""
-    places = Counter((collection, document.external_id) for collection, document in arrivals if document.external_id)
+    places: Counter[tuple[UUID, str | None]] = Counter(
+        (collection, document.external_id)
+        for collection, document in arrivals
+        if document.external_id
+    )
     present = documents().filter(
-        collection__in={collection for collection, _ in places}, external_id__in={id for _, id in places}
+        collection__in={collection for collection, _ in places},
+        external_id__in={id for _, id in places},
     )
     places.update(present.values_list("collection", "external_id"))
     for (_, external_id), count in places.items():

@@ -23,7 +23,8 @@ _SPACED = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
 _TOKEN = regex.compile(
     rf"""{_UNSPACED}+
     | {_SPACED}++
-      (?: (?: [-_./:‐‑] | (?<=\d),(?=\d\d\d\b) ) {_SPACED}++ | \(\w{{1,4}}\)(?<=\d\(\w+\)|\)\(\w+\)) )*+
+      (?: (?: [-_./:‐‑] | (?<=\d),(?=\d\d\d\b) ) {_SPACED}++
+        | \(\w{{1,4}}\)(?<=\d\(\w+\)|\)\(\w+\)) )*+
       (?: (?:\+\+|\#)(?!\w) | ['’](?:s|t|d|m|ll|re|ve)\b )?""",
     regex.VERBOSE | regex.V1,
 )
@@ -32,7 +33,9 @@ _PART = regex.compile(r"\d+(?:[.,]\d+)*|[\p{L}\p{M}]+(?:\+\+|#)?")
 _CONTRACTION = regex.compile(r"(?:n['’]t|['’]\w+)$")
 _ACCENTS = regex.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\u0670]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_CODE = regex.compile(r"\w_\w|\+\+|#|\d\.\d+[.(]|\d\(|[a-z]\d+\.\d|\d{4}|[a-z].?\d{3}|\d[-/]\d+[-/]\d")
+_CODE = regex.compile(
+    r"\w_\w|\+\+|#|\d\.\d+[.(]|\d\(|[a-z]\d+\.\d|\d{4}|[a-z].?\d{3}|\d[-/]\d+[-/]\d"
+)
 _YEAR = regex.compile(r"(?:1\d|20)\d\ds?")
 
 

@@ -18,7 +18,9 @@ def default_index(language: str) -> Index:
     """Unsaved, and in no workspace yet. Downloads its models if they are not here."""
     code = language.lower().replace("_", "-").partition("-")[0]
     if code not in LANGUAGES:
-        raise Refused(f"{language!r} is not a known language. Use one of: {', '.join(sorted(LANGUAGES))}.")
+        raise Refused(
+            f"{language!r} is not a known language. Use one of: {', '.join(sorted(LANGUAGES))}."
+        )
     try:
         embedder = prepare(default_embedder(code), "embedder", settings.MODELS_DIR)
         reranker = prepare(default_reranker(code), "reranker", settings.MODELS_DIR)

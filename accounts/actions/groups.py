@@ -36,14 +36,18 @@ def add_to_group(actor: Member, group_id: UUID, member_id: UUID) -> None:
     with acting_as(actor):
         group, member = _managed_group(actor, group_id), find(Member, member_id)
         if GroupMember.objects.get_or_create(group=group, member=member)[1]:
-            audit.record(actor, "group.member_added", group.id, group=str(group), member=str(member))
+            audit.record(
+                actor, "group.member_added", group.id, group=str(group), member=str(member)
+            )
 
 
 def remove_from_group(actor: Member, group_id: UUID, member_id: UUID) -> None:
     with acting_as(actor):
         group, member = _managed_group(actor, group_id), find(Member, member_id)
         if group.memberships.filter(member=member).delete()[0]:
-            audit.record(actor, "group.member_removed", group.id, group=str(group), member=str(member))
+            audit.record(
+                actor, "group.member_removed", group.id, group=str(group), member=str(member)
+            )
 
 
 def _managed_group(actor: Member, group_id: UUID) -> Group:

@@ -1,50 +1,19 @@
 """What every API view shares: the key's member, their transaction, and plain errors."""
 
-from collections.abc import Mapping
 from contextlib import ExitStack
-from typing import IO, Any
+from typing import Any
 
-import orjson
 from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponseBase
-from rest_framework import exceptions, parsers, renderers, serializers
-from rest_framework.authentication import BaseAuthentication
+from rest_framework import serializers
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.authentication import use_key
 from accounts.errors import Forbidden
 from accounts.models import ApiKey, Member, Scope
 from accounts.tenancy import acting_as
-
-
-class KeyAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Member, ApiKey]:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise exceptions.NotAuthenticated("Send a key as `Authorization: Bearer KEY`.")
-        key = use_key(secret.strip())
-        if key is None:
-            raise exceptions.AuthenticationFailed("This key is unknown, expired or revoked.")
-        return key.member, key
-
-    def authenticate_header(self, request: Request) -> str:
-        return "Bearer"
-
-
-class JsonParser(parsers.JSONParser):
-    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
-        try:
-            return orjson.loads(stream.read())
-        except orjson.JSONDecodeError as error:
-            raise exceptions.ParseError(f"The body is not valid JSON: {error}") from None
-
-
-class JsonRenderer(renderers.JSONRenderer):
-    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Mapping[str, Any] | None = None) -> bytes:
-        return b"" if data is None else orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS)
 
 
 class MemberView(APIView):

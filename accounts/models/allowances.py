@@ -5,7 +5,7 @@ from accounts.models.tenant import TenantModel
 
 
 class Allowance(TenantModel):
-    """What the operator lets a workspace reach on the server's side. Its admins cannot change it."""
+    """What the operator lets a workspace reach from the server. Its admins cannot change it."""
 
     folders = ArrayField(models.TextField(), default=list)
     private_networks = ArrayField(models.TextField(), default=list)

@@ -45,7 +45,9 @@ class Group(TenantRecord):
     name = models.CharField(max_length=200)
 
     class Meta:
-        constraints = [models.UniqueConstraint("workspace", Lower("name"), name="one_group_per_name")]
+        constraints = [
+            models.UniqueConstraint("workspace", Lower("name"), name="one_group_per_name")
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts.tenancy import current_workspace
 
-_Set = TypeVar("_Set", contravariant=True)  # noqa: PLC0105
-_Get = TypeVar("_Get", covariant=True)  # noqa: PLC0105
+_Set = TypeVar("_Set", contravariant=True)
+_Get = TypeVar("_Get", covariant=True)
 
 
 class Workspace(models.Model):

@@ -30,7 +30,13 @@ def upload_file(
     with acting_as(actor):
         collection = access.managed_collection(collection_id)
     return intake.submit_file(
-        collection, file, author=actor, external_id=external_id, title=title, metadata=metadata, priority=priority
+        collection,
+        file,
+        author=actor,
+        external_id=external_id,
+        title=title,
+        metadata=metadata,
+        priority=priority,
     )
 
 

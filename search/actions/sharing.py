@@ -19,7 +19,9 @@ def set_readers(actor: Member, collection_id: UUID, readers: Grantees) -> None:
         audience = collection.default_audience
         old, new = Grantees.reading(audience).named(), readers.named()
         write_readers(audience, readers)
-        audit.record(actor, "collection.shared", collection.id, name=collection.name, old=old, new=new)
+        audit.record(
+            actor, "collection.shared", collection.id, name=collection.name, old=old, new=new
+        )
 
 
 def set_managers(actor: Member, collection_id: UUID, managers: Grantees) -> None:
@@ -32,18 +34,26 @@ def set_managers(actor: Member, collection_id: UUID, managers: Grantees) -> None
         with as_worker(actor.workspace_id):
             Collection.objects.select_for_update(no_key=True).get(id=collection.id)
             collection.managers.all().delete()
-            Manager.objects.bulk_create(Manager(collection=collection, **row) for row in managers.rows())
-        audit.record(actor, "collection.managers_set", collection.id, name=collection.name, old=old, new=new)
+            Manager.objects.bulk_create(
+                Manager(collection=collection, **row) for row in managers.rows()
+            )
+        audit.record(
+            actor, "collection.managers_set", collection.id, name=collection.name, old=old, new=new
+        )
 
 
-def restrict_documents(actor: Member, document_ids: Iterable[UUID], readers: Grantees | None) -> None:
+def restrict_documents(
+    actor: Member, document_ids: Iterable[UUID], readers: Grantees | None
+) -> None:
     """Replace the collection's readers for these documents, or with None go back to them."""
     with access.changing(actor, access.documents(), document_ids) as documents:
         new = readers.named() if readers else None
         for audience, group in _by_audience(documents):
             old = restriction_of(audience)
             for document in group:
-                audit.record(actor, "document.shared", document.id, old=old and old.named(), new=new)
+                audit.record(
+                    actor, "document.shared", document.id, old=old and old.named(), new=new
+                )
             _reassign(group, audience_for(audience.collection_id, readers))
 
 
@@ -56,7 +66,13 @@ def move_documents(actor: Member, document_ids: Iterable[UUID], collection_id: U
             access.require_free_ids((target.id, document) for document in documents)
             for audience, group in _by_audience(documents):
                 for document in group:
-                    audit.record(actor, "document.moved", document.id, old=audience.collection.name, new=target.name)
+                    audit.record(
+                        actor,
+                        "document.moved",
+                        document.id,
+                        old=audience.collection.name,
+                        new=target.name,
+                    )
                 _reassign(group, audience_for(target.id, restriction_of(audience)))
 
 

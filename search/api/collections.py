@@ -43,4 +43,6 @@ class OneCollection(MemberView):
     @extend_schema(responses=CountedCollection)
     def get(self, request: Request, id: UUID) -> Response:
         collection = find(Collection, id)
-        return Response({**CollectionBody(collection).data, "counts": access.status_counts(collection)})
+        return Response(
+            {**CollectionBody(collection).data, "counts": access.status_counts(collection)}
+        )

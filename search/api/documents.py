@@ -22,12 +22,22 @@ class DocumentBody(serializers.ModelSerializer[Document]):
     class Meta:
         model = Document
         fields = read_only_fields = (
-            "id", "external_id", "collection", "title", "file_type", "metadata", "status", "error", "updated_at",
+            "id",
+            "external_id",
+            "collection",
+            "title",
+            "file_type",
+            "metadata",
+            "status",
+            "error",
+            "updated_at",
         )
 
 
 class Described(serializers.Serializer[Any]):
-    external_id = serializers.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True, allow_null=True, required=False)
+    external_id = serializers.CharField(
+        max_length=MAX_NAME_LENGTH, allow_blank=True, allow_null=True, required=False
+    )
     title = serializers.CharField(max_length=5000, allow_blank=True, required=False)
     metadata = MetadataField(required=False)
 
@@ -50,7 +60,9 @@ class Accepted(serializers.Serializer[Any]):
     id = serializers.UUIDField(source="document.id")
     external_id = serializers.CharField(source="document.external_id", allow_null=True)
     status = serializers.CharField(source="document.status")
-    changed = serializers.BooleanField(help_text="False if this is what the document already holds.")
+    changed = serializers.BooleanField(
+        help_text="False if this is what the document already holds."
+    )
 
 
 class AllAccepted(serializers.Serializer[Any]):

@@ -22,9 +22,15 @@ from search.retrieval.snippets import snippet
 
 
 class FiltersBody(serializers.Serializer[Any]):
-    collections = serializers.ListField(child=serializers.UUIDField(), max_length=1000, required=False)
-    documents = serializers.ListField(child=serializers.UUIDField(), max_length=1000, required=False)
-    file_types = serializers.ListField(child=serializers.CharField(), max_length=100, required=False)
+    collections = serializers.ListField(
+        child=serializers.UUIDField(), max_length=1000, required=False
+    )
+    documents = serializers.ListField(
+        child=serializers.UUIDField(), max_length=1000, required=False
+    )
+    file_types = serializers.ListField(
+        child=serializers.CharField(), max_length=100, required=False
+    )
     updated_after = serializers.DateTimeField(required=False)
     updated_before = serializers.DateTimeField(required=False)
     metadata = MetadataField(required=False)
@@ -52,12 +58,18 @@ class Passage(serializers.Serializer[Any]):
     end = serializers.IntegerField()
     text = serializers.CharField()
     score = serializers.FloatField()
-    snippet = serializers.DictField(required=False, help_text="`text`, and `marks` as offsets into it.")
-    explain = serializers.DictField(required=False, help_text="Its `rank` and `score` in each list.")
+    snippet = serializers.DictField(
+        required=False, help_text="`text`, and `marks` as offsets into it."
+    )
+    explain = serializers.DictField(
+        required=False, help_text="Its `rank` and `score` in each list."
+    )
 
 
 class Result(Passage):
-    more = Passage(many=True, required=False, help_text="The document's other passages, if grouped.")
+    more = Passage(
+        many=True, required=False, help_text="The document's other passages, if grouped."
+    )
 
 
 class Found(serializers.Serializer[Any]):
@@ -88,7 +100,7 @@ class SearchView(MemberView):
 
         # Built by hand: a serializer would take longer than the search.
         def passage(hit: Hit) -> dict[str, Any]:
-            fields = {
+            fields: dict[str, Any] = {
                 "document": hit.document,
                 "version": hit.version,
                 "external_id": hit.external_id,
@@ -101,9 +113,13 @@ class SearchView(MemberView):
                 "score": hit.score,
             }
             if asked["snippets"]:
-                fields["snippet"] = snippet(hit.text, asked["query"], analyzer_for(index.language))._asdict()
+                fields["snippet"] = snippet(
+                    hit.text, asked["query"], analyzer_for(index.language)
+                )._asdict()
             if asked["explain"]:
-                fields["explain"] = {name: placing._asdict() for name, placing in hit.placings.items()}
+                fields["explain"] = {
+                    name: placing._asdict() for name, placing in hit.placings.items()
+                }
             if hit.more:
                 fields["more"] = list(map(passage, hit.more))
             return fields
@@ -114,9 +130,14 @@ class SearchView(MemberView):
 
 class RankingBody(serializers.Serializer[Any]):
     def get_fields(self) -> dict[str, Any]:
-        kinds = {int: serializers.IntegerField, float: serializers.FloatField}
-        return {name: serializers.ChoiceField(choices, required=False) for name, choices in CHOICES.items()} | {
-            name: kinds[Ranking.__annotations__[name]](min_value=low, max_value=high, required=False)
+        kinds: dict[type, Any] = {int: serializers.IntegerField, float: serializers.FloatField}
+        return {
+            name: serializers.ChoiceField(choices, required=False)
+            for name, choices in CHOICES.items()
+        } | {
+            name: kinds[Ranking.__annotations__[name]](
+                min_value=low, max_value=high, required=False
+            )
             for name, (low, high) in RANGES.items()
         }
 

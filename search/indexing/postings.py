@@ -27,9 +27,11 @@ _TALLY = """
         FROM search_chunk WHERE id = ANY (%(chunks)s::bigint[]) GROUP BY 1, 2, 3
     ) change ON (t.index_id, t.audience_id) = (change.index_id, change.audience_id)
     WHEN MATCHED AND t.chunks + change.chunks = 0 THEN DELETE
-    WHEN MATCHED THEN UPDATE SET chunks = t.chunks + change.chunks, length = t.length + change.length
+    WHEN MATCHED THEN
+        UPDATE SET chunks = t.chunks + change.chunks, length = t.length + change.length
     WHEN NOT MATCHED THEN INSERT (workspace_id, index_id, audience_id, chunks, length)
-        VALUES (change.workspace_id, change.index_id, change.audience_id, change.chunks, change.length)
+        VALUES (change.workspace_id, change.index_id, change.audience_id,
+                change.chunks, change.length)
 """
 
 

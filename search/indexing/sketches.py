@@ -53,10 +53,15 @@ def remove(chunks: list[int]) -> None:
         execute(_REMOVE, {"index": index, "audience": audience, "numbers": numbers}, prepare=False)
 
 
-def _file(index: int, audiences: tuple[int, ...], numbers: tuple[int, ...], vectors: Vectors) -> None:
-    [centre] = from_sent(execute("SELECT halfvec_send(centre) FROM search_index WHERE id = %s", [index])[0])
+def _file(
+    index: int, audiences: tuple[int, ...], numbers: tuple[int, ...], vectors: Vectors
+) -> None:
+    [centre] = from_sent(
+        execute("SELECT halfvec_send(centre) FROM search_index WHERE id = %s", [index])[0]
+    )
     cells = execute(
-        "SELECT halfvec_send(centroid) FROM search_cell WHERE index_id = %s ORDER BY number", [index]
+        "SELECT halfvec_send(centroid) FROM search_cell WHERE index_id = %s ORDER BY number",
+        [index],
     )
     centred = vectors - centre
     nearest = (centred @ from_sent(centroid for (centroid,) in cells).T).argmax(axis=1)

@@ -36,7 +36,8 @@ def train(index: Index, chunks: list[int]) -> None:
     chosen = random.permutation(chunks)[: count * _SAMPLES_PER_CELL].tolist()
     with as_worker(index.workspace_id):
         rows = execute(
-            "SELECT halfvec_send(embedding) FROM search_chunk WHERE id = ANY (%s::bigint[])", [chosen]
+            "SELECT halfvec_send(embedding) FROM search_chunk WHERE id = ANY (%s::bigint[])",
+            [chosen],
         )
     if len(rows) < count:
         return  # They were deleted meanwhile.

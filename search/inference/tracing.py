@@ -33,7 +33,7 @@ def samples(kind: Kind) -> list[Input]:
     return [(TEXTS[0], text) if kind == "reranker" else text for text in TEXTS]
 
 
-class Whole(torch.nn.Module):
+class Whole(torch.nn.Module):  # type: ignore[misc]
     """Every module of the model, pooling included, as one function of token ids."""
 
     def __init__(self, model: Any, input_names: list[str], output_name: str) -> None:

@@ -29,7 +29,8 @@ _PENDING = f"""
     ) c
 """
 _SAVE = """
-    UPDATE search_chunk SET embedding = (%(vectors)s::halfvec[])[array_position(%(chunks)s::bigint[], id)]
+    UPDATE search_chunk
+    SET embedding = (%(vectors)s::halfvec[])[array_position(%(chunks)s::bigint[], id)]
     WHERE id = ANY (%(chunks)s::bigint[]) AND embedding IS NULL RETURNING id
 """
 _INDEXED_IN = """

@@ -17,10 +17,9 @@ from search import storage
 from search.indexing import publishing
 from search.indexing.lock import changing_documents
 from search.models import Collection, Document, Job, Status, Version, VersionText
-from search.parsing import UnreadableFile, check_supported
+from search.parsing import MAX_FILE_BYTES, UnreadableFile, check_supported
 from search.tasks import wake
 
-MAX_FILE_BYTES = 200 * 2**20
 MAX_NAME_LENGTH = 500
 _QUICK_TYPES = {"md", "markdown", "txt"}
 
@@ -36,11 +35,20 @@ class Submission:
 
     @classmethod
     def of_text(
-        cls, text: str, title: str = "", external_id: str | None = None, metadata: dict[str, Any] | None = None
+        cls,
+        text: str,
+        title: str = "",
+        external_id: str | None = None,
+        metadata: dict[str, Any] | None = None,
     ) -> Self:
         content = text.encode()
         digest = hashlib.sha256(title.encode() + b"\0" + content).hexdigest()
-        fields = {"title": title[:MAX_NAME_LENGTH], "file_type": "text", "size": len(content), "digest": digest}
+        fields = {
+            "title": title[:MAX_NAME_LENGTH],
+            "file_type": "text",
+            "size": len(content),
+            "digest": digest,
+        }
         return cls(Version(workspace_id=None, **fields), external_id or None, metadata, text)
 
 
@@ -74,7 +82,9 @@ def submit_file(
         digest=digest.hexdigest(),
     )
     try:
-        [receipt] = submit(collection, [Submission(version, external_id or None, metadata)], author, priority)
+        [receipt] = submit(
+            collection, [Submission(version, external_id or None, metadata)], author, priority
+        )
     except Refused:
         default_storage.delete(version.file)
         raise
@@ -95,7 +105,10 @@ def _check(file: "File[Any]", name: str) -> None:
 
 
 def submit(
-    collection: Collection, submissions: Sequence[Submission], author: Member | None, priority: Job.Priority
+    collection: Collection,
+    submissions: Sequence[Submission],
+    author: Member | None,
+    priority: Job.Priority,
 ) -> list[Receipt]:
     external_ids = Counter(filter(None, (submission.external_id for submission in submissions)))
     for external_id, count in external_ids.items():
@@ -165,7 +178,9 @@ def add_versions(versions: list[Version], priority: Job.Priority) -> None:
     )
     Version.objects.bulk_create(versions)
     AuditEvent.objects.bulk_create(
-        audit.event(version.author, "document.uploaded", version.document_id, version=version.number)
+        audit.event(
+            version.author, "document.uploaded", version.document_id, version=version.number
+        )
         for version in versions
     )
     enqueue(versions, priority)

@@ -30,7 +30,9 @@ def set_status(versions: Sequence[Version], status: Status, error: str = "") -> 
 
 
 def begin(jobs: Sequence[Job]) -> None:
-    set_status([job.version for job in jobs if job.version.status == Status.QUEUED], Status.PROCESSING)
+    set_status(
+        [job.version for job in jobs if job.version.status == Status.QUEUED], Status.PROCESSING
+    )
 
 
 def make_live(versions: Sequence[Version]) -> list[Document]:
@@ -40,7 +42,9 @@ def make_live(versions: Sequence[Version]) -> list[Document]:
         publishing.discard(replaced)
         # One of them may still be embedding, and must not come back when it is done.
         Job.objects.filter(version__in=replaced).delete()
-        Version.objects.filter(id__in=replaced, status=Status.PROCESSING).update(status=Status.READY)
+        Version.objects.filter(id__in=replaced, status=Status.PROCESSING).update(
+            status=Status.READY
+        )
     if versions:
         execute(_GO_LIVE, [timezone.now(), [version.id for version in versions]], prepare=False)
     for version in versions:

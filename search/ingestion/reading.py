@@ -55,7 +55,9 @@ def read(batch: Batch) -> None:
     for version in versions:
         lacking = [index for index in indexes if index.id not in present[version.id]]
         try:
-            readings[version.id] = _read(version, texts.get(version.id), indexes[0].language, lacking)
+            readings[version.id] = _read(
+                version, texts.get(version.id), indexes[0].language, lacking
+            )
         except UnreadableFile as error:
             failures[version.id] = str(error)
 
@@ -67,7 +69,9 @@ def read(batch: Batch) -> None:
         _store({job: readings[job.version_id] for job in jobs if job.version_id in readings})
 
 
-def _read(version: Version, stored: VersionText | None, language: str, indexes: list[Index]) -> _Reading:
+def _read(
+    version: Version, stored: VersionText | None, language: str, indexes: list[Index]
+) -> _Reading:
     parsed = None
     if stored and stored.blocks is not None:
         extraction = stored.extraction()
@@ -75,7 +79,9 @@ def _read(version: Version, stored: VersionText | None, language: str, indexes: 
         extraction = parsed = parse_text(stored.text) if stored else _parse_file(version, language)
         if not extraction.blocks:
             raise UnreadableFile("The document is empty: it holds no text.")
-        version.title = (version.title or parsed.title or PurePosixPath(version.filename).stem)[:500]
+        version.title = (version.title or parsed.title or PurePosixPath(version.filename).stem)[
+            :500
+        ]
     drafts = {index.id: drafting.draft(index, version, extraction) for index in indexes}
     if not all(drafts.values()):
         raise UnreadableFile("The document is empty: it holds no text.")
@@ -101,9 +107,15 @@ def _store(readings: dict[Job, _Reading]) -> None:
     ]
     execute(_SAVE, [orjson.dumps(parsed).decode()], prepare=False)
     # With no older version to serve meanwhile, keywords alone are better than nothing.
-    outcomes.make_live([job.version for job in readings if not job.version.document.live_version_id])
+    outcomes.make_live(
+        [job.version for job in readings if not job.version.document.live_version_id]
+    )
     for index in Index.objects.all():
-        drafted = [(job.version, reading.drafts.get(index.id, [])) for job, reading in readings.items()]
+        drafted = [
+            (job.version, reading.drafts.get(index.id, [])) for job, reading in readings.items()
+        ]
         drafting.store(index, drafted)
-    costs = [sum(map(len, reading.drafts.values())) / CHUNKS_AT_ONCE for reading in readings.values()]
+    costs = [
+        sum(map(len, reading.drafts.values())) / CHUNKS_AT_ONCE for reading in readings.values()
+    ]
     execute(_HAND_ON, [[job.id for job in readings], costs], prepare=False)

@@ -18,7 +18,9 @@ KEPT_FOR = timedelta(days=30)
 def put_in(documents: list[Document], actor: Member | None) -> None:
     """Nobody finds them from now on. Belongs inside `changing_documents`."""
     publishing.withdraw(documents)
-    Document.objects.filter(id__in=[document.id for document in documents]).update(trashed_at=timezone.now())
+    Document.objects.filter(id__in=[document.id for document in documents]).update(
+        trashed_at=timezone.now()
+    )
     audit.record_each(actor, "document.deleted", documents)
 
 

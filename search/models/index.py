@@ -104,7 +104,7 @@ class Cell(TenantModel):
     centroid = HalfVectorField()
 
 
-class BitsField(models.Field[str, str]):
+class BitsField(models.Field):
     def db_type(self, connection: Any) -> str:
         return "varbit"
 

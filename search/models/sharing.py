@@ -33,7 +33,9 @@ class Audience(TenantModel):
             models.UniqueConstraint(fields=["collection", "restriction"], name="one_audience")
         ]
         indexes = [
-            models.Index(fields=["workspace"], condition=models.Q(everyone=True), name="open_audiences")
+            models.Index(
+                fields=["workspace"], condition=models.Q(everyone=True), name="open_audiences"
+            )
         ]
 
 

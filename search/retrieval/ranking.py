@@ -9,7 +9,11 @@ Fusion = Literal["rrf", "score"]
 Normalisation = Literal["min_max", "l2", "z_score", "none"]
 Mean = Literal["arithmetic", "geometric", "harmonic"]
 
-CHOICES = {"fusion": get_args(Fusion), "normalisation": get_args(Normalisation), "mean": get_args(Mean)}
+CHOICES = {
+    "fusion": get_args(Fusion),
+    "normalisation": get_args(Normalisation),
+    "mean": get_args(Mean),
+}
 RANGES = {
     "alpha": (0, 1),
     "ts_rank_weight": (0, 10),

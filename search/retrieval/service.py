@@ -62,7 +62,9 @@ def retrieve(
             del weights["vector"]
             weights.setdefault("keyword", 1)
 
-    wanted = max(limit * _PASSAGES_PER_DOCUMENT if by_document else limit, ranking.rerank_depth * rerank)
+    wanted = max(
+        limit * _PASSAGES_PER_DOCUMENT if by_document else limit, ranking.rerank_depth * rerank
+    )
     with _timed(results, "sql"), acting_as(member):
         hits = search_lists(index, query, vector, weights, ranking, filters or Filters(), wanted)
         if mode != "hybrid":
@@ -102,7 +104,9 @@ def _weights(mode: Mode, query: queries.Query, ranking: Ranking) -> dict[str, fl
     return {name: weight for name, weight in weights.items() if weight}
 
 
-def _page(member: Member, hits: list[Hit], limit: int, by_document: bool, via: str | None) -> list[Hit]:
+def _page(
+    member: Member, hits: list[Hit], limit: int, by_document: bool, via: str | None
+) -> list[Hit]:
     if by_document:
         best: dict[UUID, Hit] = {}
         for hit in hits:

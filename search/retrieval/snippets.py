@@ -26,7 +26,9 @@ def snippet(text: str, query: str, analyzer: Analyzer, length: int = 240) -> Sni
     ]
 
     def variety(first: int) -> int:
-        return len({t for at, _, terms in found if first <= at < first + length - _LEAD for t in terms})
+        return len(
+            {t for at, _, terms in found if first <= at < first + length - _LEAD for t in terms}
+        )
 
     best = max((start for start, _, _ in found), key=variety, default=0)
     start = max(0, min(best - _LEAD, len(text) - length))

@@ -26,7 +26,9 @@ def statement(lists: tuple[str, ...], by_collection: bool, conditions: tuple[str
         "conditions": " AND ".join(conditions),
         "entry_filtered": _FILTERED.format("(entry >> 32)::int") if conditions else "",
         "number_filtered": _FILTERED.format("number") if conditions else "",
-        "eligible_count": "SELECT count(*) FROM filtered" if conditions else "SELECT chunks FROM corpus",
+        "eligible_count": "SELECT count(*) FROM filtered"
+        if conditions
+        else "SELECT chunks FROM corpus",
         "eligible_chunks": _ELIGIBLE.format("filtered", "number = e.number")
         if conditions
         else _ELIGIBLE.format("scope", "audience_id = e.audience_id"),

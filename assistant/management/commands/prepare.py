@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandParser
+
+from accounts import commands
+from accounts.schema import require_restricted_role
+from assistant import first_run
+from search.defaults import default_index
+
+
+class Command(commands.Command):
+    help = "Bring the database up to date and fetch the models. `serve` does this by itself."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--url", default="http://127.0.0.1:8000", help="for the set-up link")
+
+    def handle(self, url: str, **_: Any) -> None:
+        require_restricted_role()
+        default_index("en")
+        if first_run.is_pending():
+            link = first_run.link(settings.PUBLIC_URL or url)
+            self.stdout.write(
+                f"To create the first workspace, open this link once:\n\n  {link}\n\n"
+            )

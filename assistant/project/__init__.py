@@ -1,0 +1,1 @@
+"""The assembled product: settings, URLs, Celery and the database's shape."""

@@ -1,0 +1,155 @@
+"""Django's settings. docs/configuration.md describes the variables that are read here."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from csp.constants import NONE, SELF
+from psycopg.conninfo import conninfo_to_dict
+
+from assistant.launcher.installation import Installation
+
+INSTALLATION = Installation.from_environment()
+SECRET_KEY = INSTALLATION.secret_key
+MODELS_DIR = INSTALLATION.models_dir
+TESSERACT = INSTALLATION.tesseract
+
+# Addresses
+
+PUBLIC_URL = os.environ.get("CITEWELL_PUBLIC_URL", "").rstrip("/")
+_bound_host = urlsplit("//" + os.environ.get("CITEWELL_BOUND_TO", "")).hostname or "localhost"
+_host = urlsplit(PUBLIC_URL).hostname or _bound_host
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", "*" if _host in {"0.0.0.0", "::"} else _host]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^readyz$", "^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 86400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# The application
+
+INSTALLED_APPS = [
+    "assistant",
+    "search",
+    "accounts",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+ROOT_URLCONF = "assistant.project.urls"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+_package = Path(__file__).parents[1]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside the package, and a checkout beside it.
+        "DIRS": [_package / "templates", _package.parent / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATIC_ROOT = _package / "static"
+STATICFILES_FINDERS: list[str] = []
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF],
+        "font-src": [SELF],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# Signing in
+
+AUTH_USER_MODEL = "accounts.User"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+LOGIN_URL = "sign-in"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+# The API
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["accounts.api.formats.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["accounts.api.formats.JsonRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "accounts.api.errors.handle",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {"TITLE": "Citewell", "VERSION": "1", "COMPONENT_SPLIT_REQUEST": True}
+
+# Storage
+
+
+def _database(url: str, **options: Any) -> dict[str, Any]:
+    parameters = conninfo_to_dict(url)
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": parameters.pop("dbname"),
+        # Django switches prepared statements off, and accounts.database depends on them.
+        "OPTIONS": {"prepare_threshold": 5, **parameters, **options},
+    }
+
+
+DATABASES = {
+    "default": _database(
+        INSTALLATION.database_url, pool={"min_size": 1, "max_size": 16, "timeout": 5}
+    )
+}
+if INSTALLATION.owner_database_url:
+    DATABASES["owner"] = _database(INSTALLATION.owner_database_url)
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": INSTALLATION.redis_url,
+    }
+}
+STORAGES = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": INSTALLATION.files_dir},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

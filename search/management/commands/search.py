@@ -1,0 +1,40 @@
+from typing import Any, get_args
+
+from django.core.management import CommandParser
+from rich.console import Console
+from rich.text import Text
+
+from accounts.commands import MemberCommand
+from accounts.tenancy import acting_as
+from search.access import live_index
+from search.analysis import analyzer_for
+from search.retrieval.service import Mode, retrieve
+from search.retrieval.snippets import snippet
+from search.terminal import printable
+
+
+class Command(MemberCommand):
+    help = "Search the documents that a member may read."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("query", nargs="+")
+        parser.add_argument("--limit", type=int, default=5, choices=range(1, 101), metavar="N")
+        parser.add_argument("--mode", choices=get_args(Mode), default="hybrid")
+        super().add_arguments(parser)
+
+    def handle(self, query: list[str], limit: int, mode: Mode, **options: Any) -> None:
+        member, words = self.member(options), " ".join(query)
+        with acting_as(member):
+            index = live_index()
+        found = retrieve(member, words, limit=limit, mode=mode, index=index)
+        console = Console(file=self.stdout._out, highlight=False, markup=False, emoji=False)
+        for notice in found.notices:
+            self.stderr.write(printable(notice))
+        for hit in found.hits:
+            place = filter(None, [hit.title, hit.heading, hit.page and f"page {hit.page}"])
+            console.print(printable(" › ".join(map(str, place))), style="bold")
+            pieces = snippet(hit.text, words, analyzer_for(index.language)).pieces()
+            styled = ((printable(text), "yellow" if marked else "") for text, marked in pieces)
+            console.print(Text.assemble(*styled), end="\n\n")
+        if not found.hits:
+            console.print("Nothing found.")
