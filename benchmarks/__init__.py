@@ -1,0 +1,1 @@
+"""Measurements of the whole product. docs/benchmarks.md has the commands and results."""
