@@ -50,7 +50,7 @@ def _run(function: Any, request: dict[str, Any], replies: int) -> NoReturn:
             stream.write(_outcome(function, request["arguments"]))
         exit_code = 0
     except Exception:  # noqa: BLE001
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.excepthook(*sys.exc_info())
     finally:
         os._exit(exit_code)
 

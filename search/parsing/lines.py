@@ -70,7 +70,14 @@ def _add_prose(lines: list[str], width: int, draft: Draft) -> None:
             draft.add("paragraph", text)
 
 
+def _is_numeric(line: str) -> bool:
+    words = line.split()
+    return sum(any(map(str.isdigit, word)) for word in words) * 3 >= len(words)
+
+
 def _continues(previous: str, line: str, width: int) -> bool:
     if _BULLET.match(line) or _NUMBERED.match(line):
+        return False
+    if _is_numeric(previous) and _is_numeric(line):
         return False
     return line[0].islower() or len(previous) >= max(width * _FULL_LINE, 30)

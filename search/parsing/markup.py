@@ -6,6 +6,7 @@ from itertools import count
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from search.parsing.draft import Draft, one_line
+from search.parsing.spans import Cell, grid
 
 _UNSEEN = (
     "script, style, template, svg, iframe, select, del, rt, [hidden]:not([id]), "
@@ -17,7 +18,6 @@ _BLOCKS = frozenset(
     tr ul ol pre h1 h2 h3 h4 h5 h6""".split()  # noqa: SIM905
 )
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_WIDEST_SPAN = 100
 
 
 def add_html(html: str, draft: Draft) -> None:
@@ -73,7 +73,7 @@ class _Writer:
         elif node.tag == "table" and not _is_layout(node):
             for caption in node.css("caption"):
                 self.draft.add("paragraph", one_line(_text(caption)))
-            self.draft.add_table(_grid(node))
+            self.draft.add_table(grid(map(_cells, _rows(node))))
         else:
             self._visit_children(node)
 
@@ -114,21 +114,8 @@ def _rows(table: LexborNode) -> list[LexborNode]:
     return [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
 
 
-def _grid(table: LexborNode) -> Iterator[list[str]]:
-    """Rows of cell texts. A cell that spans rows is repeated, so that each row stands alone."""
-    spanning: dict[tuple[int, int], str] = {}
-    for index, row in enumerate(_rows(table)):
-        cells: list[str] = []
-        for cell in row.iter():
-            while (index, len(cells)) in spanning:
-                cells.append(spanning.pop((index, len(cells))))
-            width, height = (min(_number(cell, s), _WIDEST_SPAN) for s in ("colspan", "rowspan"))
-            for text in [_text(cell), *[""] * (width - 1)]:
-                spanning.update({(index + n, len(cells)): text for n in range(1, height)})
-                cells.append(text)
-        while (index, len(cells)) in spanning:
-            cells.append(spanning.pop((index, len(cells))))
-        yield cells
+def _cells(row: LexborNode) -> list[Cell]:
+    return [Cell(_text(c), _number(c, "colspan"), _number(c, "rowspan")) for c in row.iter()]
 
 
 def _number(node: LexborNode, attribute: str) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 from office_oxide import Document
 
 from search.parsing.draft import Draft
+from search.parsing.spans import Cell, grid
 
 Element = dict[str, Any]
 
@@ -30,7 +31,7 @@ def _add(elements: list[Element], draft: Draft) -> None:
             case "list":
                 _add_list(element, draft)
             case "table":
-                draft.add_table(list(_cells(row)) for row in element["rows"])
+                draft.add_table(grid(map(_cells, element["rows"])))
             case _:
                 _add(element.get("content") or [], draft)
 
@@ -43,10 +44,8 @@ def _add_list(element: Element, draft: Draft) -> None:
             _add_list(item["nested"], draft)
 
 
-def _cells(row: Element) -> Iterator[str]:
-    for cell in row.get("cells") or []:
-        yield _text(cell)
-        yield from [""] * (cell.get("col_span", 1) - 1)
+def _cells(row: Element) -> list[Cell]:
+    return [Cell(_text(cell), cell["col_span"], cell["row_span"]) for cell in row["cells"]]
 
 
 def _text(element: Element) -> str:
