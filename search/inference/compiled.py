@@ -20,6 +20,9 @@ import openvino  # noqa: E402
 MOST_STREAMS = 4
 # OpenVINO keeps code and buffers for each shape that it meets, so widths are rounded up.
 WIDTH_STEP = 8
+# OpenVINO's binding sets itself up during a process's first inference, and deadlocks if two
+# threads get there together. So an engine's first inference is made under this lock.
+_first_use = threading.Lock()
 
 
 class CompiledNetwork:
@@ -61,12 +64,19 @@ class _Engine:
         self._core, self._folder, self._streams, self._threads = core, folder, streams, threads
         self._input_names: list[str] = []
         self._idle: LifoQueue[openvino.InferRequest] = LifoQueue()
-        self._compiling = threading.Lock()
+        self._is_ready = False
 
     def infer(self, arrays: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
-        with self._compiling:
-            if not self._input_names:
-                self._compile()
+        if not self._is_ready:
+            with _first_use:
+                if not self._is_ready:
+                    self._compile()
+                    output = self._infer(arrays)
+                    self._is_ready = True
+                    return output
+        return self._infer(arrays)
+
+    def _infer(self, arrays: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
         request = self._idle.get()
         try:
             outputs = request.infer([arrays[name] for name in self._input_names])
