@@ -1,6 +1,7 @@
 """From a key or a signed-in user to a member, before any tenant's rows can be read."""
 
 import hashlib
+from datetime import datetime
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -25,10 +26,11 @@ def use_key(key: str) -> ApiKey | None:
     return None
 
 
-def memberships_of(user: UUID) -> list[Member]:
-    """The user's active members, each with its workspace."""
+def memberships_of(user: UUID | None, signed_on: list[str], since: datetime) -> list[Member]:
+    """The members that a session begun at `since` may act as, each with its workspace."""
     members = []
-    for row, workspace in execute("SELECT * FROM memberships_of(%s)", [user]):
+    asked = "SELECT * FROM memberships_of(%s, %s::uuid[], %s)"
+    for row, workspace in execute(asked, [user, signed_on, since]):
         members.append(_load(Member, row))
         members[-1].workspace = _load(Workspace, workspace)
     return members

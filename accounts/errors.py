@@ -28,5 +28,13 @@ class TooLarge(Refused):
     status = 413
 
 
+class TooMany(Refused):
+    status = 429
+
+    def __init__(self, reason: str, retry_after: int) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
 class Unavailable(Refused):
     status = 503

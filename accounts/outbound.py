@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Any
 
@@ -41,11 +42,15 @@ def client(
     timeout: float | httpx.Timeout = TIMEOUT,
 ) -> httpx.Client:
     """`trusted` is for addresses that the operator set: any host, and the operator's proxy."""
+    # Workspaces share clients, so a cookie that one is given must not be sent for another.
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+    options: dict[str, Any] = {"timeout": timeout, "headers": HEADERS, "cookies": no_cookies}
     if trusted:
-        return httpx.Client(timeout=timeout, headers=HEADERS, verify=_certificates())
+        limits = httpx.Limits(max_connections=None)
+        return httpx.Client(verify=_certificates(), limits=limits, **options)
     transport = _CheckedTransport([ip_network(each, strict=False) for each in private_networks])
     # A proxy would look the host up again, unchecked.
-    return httpx.Client(timeout=timeout, headers=HEADERS, transport=transport, trust_env=False)
+    return httpx.Client(transport=transport, trust_env=False, **options)
 
 
 def is_allowed(address: str, private_networks: Sequence[Network] = ()) -> bool:
@@ -156,7 +161,7 @@ class _CheckedTransport(httpx.HTTPTransport):
         # httpx has no argument for the network backend of its pool.
         self._pool = httpcore.ConnectionPool(
             ssl_context=_certificates(),
-            max_connections=100,
+            max_connections=None,
             keepalive_expiry=5,
             network_backend=_CheckedSockets(private_networks),
         )

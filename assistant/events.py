@@ -3,10 +3,11 @@
 A turn is `Sources`, any number of `Text`, `Citations`, then `Done`. `Error` ends it early.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 from uuid import UUID
+
+from accounts.errors import Refused
 
 
 class Mode(StrEnum):
@@ -23,7 +24,7 @@ class Span:
 
     document: UUID
     version: UUID
-    external_id: str
+    external_id: str | None
     title: str
     heading: str
     page: int | None
@@ -41,9 +42,8 @@ class Citation(Span):
 
 @dataclass(frozen=True)
 class Sources:
-    """The passages that search found, sent before any model has looked at them."""
+    """What search found, before any model has looked at it. A second set replaces the first."""
 
-    conversation: UUID | None
     sources: list[Span]
 
 
@@ -71,8 +71,8 @@ class Citations:
 class Done:
     """The whole reply. `nearest` holds the closest passages when `answered` is false."""
 
-    conversation: UUID | None
-    turn: UUID | None
+    conversation: UUID | None = None
+    turn: UUID | None = None
     answered: bool
     mode: Mode
     answer: str
@@ -85,14 +85,12 @@ class Done:
 @dataclass(frozen=True)
 class Error:
     detail: str
+    status: int
+
+    def refusal(self) -> Refused:
+        refusal = Refused(self.detail)
+        refusal.status = self.status
+        return refusal
 
 
 Event = Sources | Text | Citations | Done | Error
-
-
-def event_name(event: Event) -> str:
-    return type(event).__name__.lower()
-
-
-def event_fields(event: Event) -> dict[str, Any]:
-    return asdict(event)

@@ -79,6 +79,10 @@ class Analyzer:
         tokens = self.tokens(text)
         return [term for token in tokens for term in token.parts + token.aliases if term]
 
+    def words(self, text: str) -> set[str]:
+        """The terms without their aliases, for comparing one sentence with another."""
+        return {part for token in self.tokens(text) for part in token.parts if part}
+
     def tsvector(self, text: str) -> tuple[str, int]:
         """The text as a tsvector literal, and its length in terms, which BM25 needs."""
         entries, position = [], 1

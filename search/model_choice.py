@@ -1,13 +1,11 @@
 """The models that an index names: how they are stored, and how they are reached."""
 
 from dataclasses import asdict
-from functools import cache
 
 import httpx
 from django.conf import settings
 
-from accounts import outbound
-from accounts.allowances import allowance_of
+from accounts.allowances import client_for
 from accounts.sealing import seal, unseal
 from search.inference import Embedder, ModelSpec, Reranker, load_embedder, load_reranker
 from search.models import Index
@@ -32,11 +30,4 @@ def reranker_of(index: Index) -> Reranker:
 
 
 def _client(index: Index, spec: ModelSpec) -> httpx.Client | None:
-    if spec.provider == "local":
-        return None
-    return _shared_client(tuple(allowance_of(index.workspace_id).private_networks))
-
-
-@cache
-def _shared_client(private_networks: tuple[str, ...]) -> httpx.Client:
-    return outbound.client(private_networks=private_networks)
+    return None if spec.provider == "local" else client_for(index.workspace_id)

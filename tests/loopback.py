@@ -38,7 +38,7 @@ def serving(answer, host="127.0.0.1"):
                 self.end_headers()
                 self.wfile.write(body)
 
-        do_GET = do_POST = respond  # noqa: N815
+        do_GET = do_HEAD = do_POST = respond  # noqa: N815
 
         def log_message(self, *_):
             pass

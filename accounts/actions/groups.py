@@ -17,11 +17,13 @@ def create_group(actor: Member, name: str) -> Group:
     return group
 
 
-def rename_group(actor: Member, group_id: UUID, name: str) -> Group:
+def change_group(actor: Member, group_id: UUID, name: str, external_id: str | None = None) -> Group:
     with acting_as(actor):
         group = _managed_group(actor, group_id)
-        audit.record(actor, "group.renamed", group.id, old=group.name, new=name)
+        if name != group.name:
+            audit.record(actor, "group.renamed", group.id, old=group.name, new=name)
         group.name = name
+        group.external_id = group.external_id if external_id is None else external_id
         return _save(group)
 
 

@@ -32,7 +32,7 @@ def create_key(
             name=name,
             digest=digest(secret),
             hint=secret[:7],
-            scopes=sorted(map(str, scopes)),
+            scopes=sorted(set(map(str, scopes))),
             expires_at=expires_at,
         )
         audit.record(actor, "key.created", key.id, holder=str(holder), name=name, scopes=key.scopes)
@@ -47,11 +47,11 @@ def revoke_key(actor: Member, key_id: UUID) -> None:
 
 
 def create_service_account(
-    actor: Member, name: str, scopes: Iterable[str] = tuple(Scope)
+    actor: Member, name: str, scopes: Iterable[str] = tuple(Scope), is_admin: bool = False
 ) -> tuple[Member, str]:
     """Returns the account and its first key's secret."""
     require_admin(actor)
     with acting_as(actor):
-        account = Member.objects.create(name=name, is_service=True)
-        audit.record(actor, "service_account.created", account.id, name=name)
+        account = Member.objects.create(name=name, is_service=True, is_admin=is_admin)
+        audit.record(actor, "member.service_account_created", account.id, name=name, admin=is_admin)
         return account, create_key(actor, account, name, scopes)[1]

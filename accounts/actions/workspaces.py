@@ -6,9 +6,10 @@ from django.db import IntegrityError
 from django.utils.text import slugify
 
 from accounts import audit
+from accounts.access import require_admin
 from accounts.errors import Conflict, Refused
 from accounts.models import Member, Workspace
-from accounts.tenancy import as_worker
+from accounts.tenancy import acting_as, as_worker
 
 
 def create_workspace(slug: str, name: str, admin_email: str) -> Member:
@@ -30,3 +31,12 @@ def create_workspace(slug: str, name: str, admin_email: str) -> Member:
     except IntegrityError:
         raise Conflict(f"There is already a workspace called {slug}.") from None
     return admin
+
+
+def change_workspace(actor: Member, **changes: object) -> Workspace:
+    require_admin(actor)
+    with acting_as(actor):
+        old = Workspace.objects.values(*changes).get() if changes else {}
+        Workspace.objects.update(**changes)
+        audit.record(actor, "workspace.changed", actor.workspace_id, old=old, new=changes)
+        return Workspace.objects.get()

@@ -7,17 +7,25 @@ from django.core.exceptions import SuspiciousOperation
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
-from accounts.errors import Refused
+from accounts.errors import Refused, TooMany
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, TooMany):
+        return Response(
+            {"detail": str(error)}, 429, headers={"Retry-After": str(error.retry_after)}
+        )
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, error.status)
     if isinstance(error, SuspiciousOperation):
         return Response({"detail": str(error)}, 400)
     if isinstance(error, exceptions.ValidationError):
-        return Response({"detail": " ".join(list(_faults(error.detail))[:10])}, 400)
+        return Response({"detail": in_words(error.detail)}, 400)
     return views.exception_handler(error, context)
+
+
+def in_words(faults: object) -> str:
+    return " ".join(list(_faults(faults))[:10])
 
 
 def _faults(detail: object, path: str = "") -> Iterator[str]:

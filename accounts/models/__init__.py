@@ -1,5 +1,6 @@
 from accounts.models.allowances import Allowance
 from accounts.models.audit import AuditEvent, Exposure
+from accounts.models.identity import Invitation, SignOn
 from accounts.models.keys import ApiKey, Scope
 from accounts.models.people import Group, GroupMember, Member, User
 from accounts.models.tenant import TenantKey, TenantModel, TenantRecord, Workspace
@@ -11,8 +12,10 @@ __all__ = [
     "Exposure",
     "Group",
     "GroupMember",
+    "Invitation",
     "Member",
     "Scope",
+    "SignOn",
     "TenantKey",
     "TenantModel",
     "TenantRecord",

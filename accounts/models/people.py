@@ -8,13 +8,15 @@ from accounts.models.tenant import TenantKey, TenantModel, TenantRecord
 
 
 class User(AbstractBaseUser):
-    """A person's sign-in, which may open several workspaces and belongs to none of them."""
+    """A person's sign-in, which may open several workspaces. accounts.passwords has the rules."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)
-    email = models.EmailField(unique=True)
+    email = models.EmailField(db_index=True)
+    sealed_totp = models.TextField(blank=True)
+    last_totp_step = models.BigIntegerField(default=0)
 
     objects = BaseUserManager["User"]()
-    USERNAME_FIELD = "email"
+    USERNAME_FIELD = "id"
 
 
 class Member(TenantRecord):
@@ -26,6 +28,9 @@ class Member(TenantRecord):
     is_admin = models.BooleanField(default=False)
     is_service = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    deactivated_at = models.DateTimeField(null=True)  # Sessions from before it stay ended.
+    subject = models.CharField(max_length=255, blank=True)  # At the sign-on provider.
+    scim = models.JSONField(default=dict)  # What a directory sent, to give it back unchanged.
 
     class Meta:
         constraints = [
@@ -35,14 +40,24 @@ class Member(TenantRecord):
                 condition=~models.Q(email=""),
                 name="one_member_per_email",
             ),
+            models.UniqueConstraint(
+                fields=["workspace", "subject"],
+                condition=~models.Q(subject=""),
+                name="one_member_per_subject",
+            ),
         ]
 
     def __str__(self) -> str:
         return self.name or self.email
 
+    @property
+    def has_signed_in(self) -> bool:
+        return bool(self.user_id or self.subject)
+
 
 class Group(TenantRecord):
     name = models.CharField(max_length=200)
+    external_id = models.CharField(max_length=255, blank=True)
 
     class Meta:
         constraints = [
@@ -56,6 +71,7 @@ class Group(TenantRecord):
 class GroupMember(TenantModel):
     group = TenantKey(Group, related_name="memberships", db_index=False)
     member = TenantKey(Member, related_name="memberships")
+    from_claim = models.BooleanField(default=False)  # The sign-on provider may take it back.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["group", "member"], name="one_membership")]

@@ -11,12 +11,24 @@ from accounts.tenancy import current_workspace
 _Set = TypeVar("_Set", contravariant=True)
 _Get = TypeVar("_Get", covariant=True)
 
+# So that no admin can clear their tracks.
+SHORTEST_AUDIT_DAYS = 90
+
 
 class Workspace(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=100)
     created_at = models.DateTimeField(default=timezone.now)
+    conversation_days = models.PositiveIntegerField(null=True)  # How long they are kept.
+    audit_days = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(audit_days__gte=SHORTEST_AUDIT_DAYS), name="audit_is_kept"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

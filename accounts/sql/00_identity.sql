@@ -33,12 +33,17 @@ CREATE FUNCTION workspace_with_slug(wanted text) RETURNS uuid
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp
 AS 'SELECT id FROM accounts_workspace WHERE slug = wanted';
 
-CREATE FUNCTION memberships_of(person uuid) RETURNS TABLE (member json, workspace json)
+CREATE FUNCTION memberships_of(person uuid, signed_on uuid[], since timestamptz)
+RETURNS TABLE (member json, workspace json)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
 BEGIN
     RETURN QUERY SELECT to_json(m), to_json(w)
     FROM accounts_member m JOIN accounts_workspace w ON w.id = m.workspace_id
-    WHERE m.user_id = person AND m.is_active
+    WHERE m.is_active AND coalesce(m.deactivated_at < since, true) AND (
+        m.id = ANY (signed_on) AND m.subject <> ''
+        OR m.user_id = person
+           AND NOT EXISTS (SELECT FROM accounts_signon WHERE workspace_id = w.id AND is_required)
+    )
     ORDER BY w.name;
 END $$;
 

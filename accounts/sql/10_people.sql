@@ -25,3 +25,5 @@ CREATE POLICY admins ON accounts_apikey USING ((SELECT is_admin())) WITH CHECK (
     (SELECT is_admin())
     AND EXISTS (SELECT FROM accounts_member m WHERE m.id = member_id AND m.is_service)
 );
+
+CREATE POLICY admins ON accounts_signon USING ((SELECT is_admin()));

@@ -1,9 +1,8 @@
 """Why an endpoint gave no answer, in words that an admin can act on."""
 
-import time
-from email.utils import parsedate_to_datetime
-
 import httpx
+
+from accounts.outbound import retry_after
 
 RETRIED_STATUSES = {408, 409, 429}
 CAUSES = {
@@ -32,7 +31,7 @@ def from_response(response: httpx.Response, said: str) -> EndpointFailure:
     return EndpointFailure(
         f"{cause} It said: {said}" if said else cause,
         transient=status in RETRIED_STATUSES or status >= 500,
-        wait=_asked_wait(response.headers),
+        wait=retry_after(response.headers) or 0,
     )
 
 
@@ -50,15 +49,3 @@ def from_transport(error: Exception) -> EndpointFailure:
 
 def too_slow() -> EndpointFailure:
     return EndpointFailure("The endpoint took too long to answer.")
-
-
-def _asked_wait(headers: httpx.Headers) -> float:
-    try:
-        if "retry-after-ms" in headers:
-            return float(headers["retry-after-ms"]) / 1000
-        value = headers.get("retry-after", "0")
-        if value[:1].isdigit():
-            return float(value)
-        return parsedate_to_datetime(value).timestamp() - time.time()
-    except ValueError:
-        return 0

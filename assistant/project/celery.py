@@ -11,6 +11,7 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "assistant.project.settings"
 SCHEDULE = {
     "search.tasks.sweep": 2,
     "search.tasks.tidy": 3600,
+    "assistant.tasks.expire": 3600,
 }
 
 app = Celery("citewell", broker=settings.INSTALLATION.broker_url)

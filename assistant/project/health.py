@@ -11,3 +11,7 @@ def ready(request: HttpRequest) -> JsonResponse:
     except DatabaseError:
         return JsonResponse({"detail": "The database is unavailable."}, status=503)
     return JsonResponse({"detail": "Ready."})
+
+
+def alive(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"detail": "Running."})

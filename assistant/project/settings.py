@@ -3,17 +3,32 @@
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from csp.constants import NONE, SELF
 from psycopg.conninfo import conninfo_to_dict
 
+from assistant.launcher.errors import CannotStart
 from assistant.launcher.installation import Installation
+
+
+def _number(name: str, default: int) -> int:
+    text = os.environ.get(name) or str(default)
+    if not text.isdecimal():
+        raise CannotStart(f"{name} must be a whole number, not {text!r}.")
+    return int(text)
+
 
 INSTALLATION = Installation.from_environment()
 SECRET_KEY = INSTALLATION.secret_key
 MODELS_DIR = INSTALLATION.models_dir
 TESSERACT = INSTALLATION.tesseract
+LLM: dict[str, Any] = {
+    "url": os.environ.get("CITEWELL_LLM_URL", ""),
+    "model": os.environ.get("CITEWELL_LLM_MODEL", ""),
+    "key": os.environ.get("CITEWELL_LLM_KEY", ""),
+    "context_tokens": _number("CITEWELL_LLM_CONTEXT_TOKENS", 4096),
+}
 
 # Addresses
 
@@ -93,22 +108,50 @@ CONTENT_SECURITY_POLICY = {
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}", "OPTIONS": options}
+    for name, options in [
+        ("MinimumLengthValidator", {"min_length": 10}),
+        ("CommonPasswordValidator", {}),
+        ("UserAttributeSimilarityValidator", {}),
+    ]
+]
+PASSWORD_RESET_TIMEOUT = 3600
 LOGIN_URL = "sign-in"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+CSRF_FAILURE_VIEW = "assistant.project.failures.stale_form"
+
+_smtp = urlsplit(os.environ.get("CITEWELL_SMTP_URL", ""))
+EMAIL_HOST = _smtp.hostname or ""
+EMAIL_USE_SSL = _smtp.scheme == "smtps"
+EMAIL_USE_TLS = _smtp.scheme == "smtp" and bool(_smtp.username)  # No password in the clear.
+EMAIL_PORT = _smtp.port or (465 if EMAIL_USE_SSL else 587)
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("CITEWELL_MAIL_FROM") or f"citewell@{_host}"
 
 # The API
 
+REQUESTS_A_MINUTE = _number("CITEWELL_REQUESTS_A_MINUTE", 15_000)
+WORKSPACE_REQUESTS_A_MINUTE = _number("CITEWELL_WORKSPACE_REQUESTS_A_MINUTE", 60_000)
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.KeyAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": [],
     "DEFAULT_PARSER_CLASSES": ["accounts.api.formats.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["accounts.api.formats.JsonRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "accounts.api.description.Described",
     "EXCEPTION_HANDLER": "accounts.api.errors.handle",
     "UNAUTHENTICATED_USER": None,
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Citewell", "VERSION": "1", "COMPONENT_SPLIT_REQUEST": True}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Citewell",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "POSTPROCESSING_HOOKS": [],
+    "APPEND_COMPONENTS": {"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
+}
 
 # Storage
 

@@ -1,13 +1,16 @@
-from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularJSONAPIView
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from assistant.project import health
+from accounts.scim.views import Scim
+from accounts.views.urls import outside_workspaces
+from assistant.api import mcp, openai
+from assistant.project import failures, health, reference
+from assistant.views.first_run import SetUp
 
 api: list[URLPattern | URLResolver] = [
-    path("", include("accounts.api.urls")),
     path("", include("search.api.urls")),
     path("", include("assistant.api.urls")),
-    path("schema/", SpectacularJSONAPIView.as_view(authentication_classes=[])),
+    path("", include("accounts.api.urls")),
+    path("schema/", reference.schema),
 ]
 workspace_pages = [
     path("", include("assistant.views.urls")),
@@ -16,6 +19,16 @@ workspace_pages = [
 ]
 urlpatterns = [
     path("api/v1/", include(api)),
-    path("readyz", health.ready),
     path("w/<slug:workspace>/", include(workspace_pages)),
+    path("v1/models", openai.Models.as_view()),
+    path("v1/chat/completions", openai.ChatCompletions.as_view()),
+    re_path("^mcp/?$", mcp.Mcp.as_view()),
+    path("scim/v2/<path:path>", Scim.as_view()),
+    path("api/", reference.page, name="api-reference"),
+    path("set-up/<str:token>/", SetUp.as_view(), name="set-up"),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+    *outside_workspaces,
 ]
+
+handler400, handler404, handler500 = failures.bad_request, failures.not_found, failures.server_error

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assistant.views import admin, asking
+
+urlpatterns = [
+    path("", asking.Ask.as_view(), name="ask"),
+    path("conversations/<uuid:id>/", asking.Ask.as_view(), name="conversation"),
+    path("turns/<uuid:id>/", asking.Rating.as_view(), name="rating"),
+    path("admin/", admin.InsightsPage.as_view(), name="insights"),
+    path("admin/language-model/", admin.ModelPage.as_view(), name="settings-language-model"),
+]

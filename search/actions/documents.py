@@ -40,6 +40,13 @@ def upload_file(
     )
 
 
+def replace_file(actor: Member, document_id: UUID, file: "File[Any]") -> Receipt:
+    with acting_as(actor):
+        [document] = access.managed_documents(access.documents(), [document_id])
+        collection = document.collection
+    return intake.submit_file(collection, file, author=actor, replaces=document_id)
+
+
 def upload_texts(actor: Member, collection_id: UUID, texts: Sequence[Submission]) -> list[Receipt]:
     with acting_as(actor):
         collection = access.managed_collection(collection_id)

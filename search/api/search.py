@@ -21,13 +21,16 @@ from search.retrieval.service import Mode, retrieve
 from search.retrieval.snippets import snippet
 
 
-class FiltersBody(serializers.Serializer[Any]):
+class ScopeBody(serializers.Serializer[Any]):
     collections = serializers.ListField(
         child=serializers.UUIDField(), max_length=1000, required=False
     )
     documents = serializers.ListField(
         child=serializers.UUIDField(), max_length=1000, required=False
     )
+
+
+class FiltersBody(ScopeBody):
     file_types = serializers.ListField(
         child=serializers.CharField(), max_length=100, required=False
     )
@@ -84,6 +87,7 @@ class SearchView(MemberView):
 
     @extend_schema(request=Search, responses=Found)
     def post(self, request: Request) -> Response:
+        """The best passages that the key's holder may read."""
         asked = self.validated(Search)
         with acting_as(self.member):
             index = live_index()

@@ -2,7 +2,7 @@
 
 from search.inference.interfaces import Classifier, Embedder, ModelUnavailable, Reranker
 from search.inference.loading import load_classifier, load_embedder, load_reranker
-from search.inference.spec import ModelSpec, default_embedder, default_reranker
+from search.inference.spec import ModelSpec, default_embedder, default_entailment, default_reranker
 from search.inference.store import prepare
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "ModelUnavailable",
     "Reranker",
     "default_embedder",
+    "default_entailment",
     "default_reranker",
     "load_classifier",
     "load_embedder",

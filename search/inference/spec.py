@@ -30,3 +30,8 @@ def default_reranker(language: str) -> ModelSpec:
     if language == "en":
         return ModelSpec("local", "cross-encoder/ms-marco-MiniLM-L6-v2")
     return ModelSpec("local", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
+
+
+def default_entailment(language: str) -> ModelSpec | None:
+    """Judges whether a passage bears out a reworded sentence."""
+    return ModelSpec("local", "cross-encoder/nli-deberta-v3-xsmall") if language == "en" else None

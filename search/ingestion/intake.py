@@ -6,16 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple, Self
+from uuid import UUID
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 
 from accounts import audit
-from accounts.errors import Refused, TooLarge
+from accounts.errors import NotFound, Refused, TooLarge
 from accounts.models import AuditEvent, Member
 from search import storage
 from search.indexing import publishing
 from search.indexing.lock import changing_documents
+from search.ingestion import quotas
 from search.models import Collection, Document, Job, Status, Version, VersionText
 from search.parsing import MAX_FILE_BYTES, UnreadableFile, check_supported
 from search.tasks import wake
@@ -32,6 +34,7 @@ class Submission:
     external_id: str | None = None
     metadata: dict[str, Any] | None = None
     text: str | None = None
+    replaces: UUID | None = None  # For a document that has no external id to go by.
 
     @classmethod
     def of_text(
@@ -66,6 +69,7 @@ def submit_file(
     title: str = "",
     metadata: dict[str, Any] | None = None,
     priority: Job.Priority = Job.Priority.UPLOAD,
+    replaces: UUID | None = None,
 ) -> Receipt:
     name = PurePosixPath(file.name or "").name[-MAX_NAME_LENGTH:]
     _check(file, name)
@@ -82,9 +86,8 @@ def submit_file(
         digest=digest.hexdigest(),
     )
     try:
-        [receipt] = submit(
-            collection, [Submission(version, external_id or None, metadata)], author, priority
-        )
+        submission = Submission(version, external_id or None, metadata, replaces=replaces)
+        [receipt] = submit(collection, [submission], author, priority)
     except Refused:
         default_storage.delete(version.file)
         raise
@@ -118,14 +121,18 @@ def submit(
             raise Refused(f"An external_id is at most {MAX_NAME_LENGTH} characters long.")
 
     with changing_documents(collection.workspace_id):
-        namesakes = collection.documents.filter(external_id__in=external_ids, trashed_at=None)
-        known = {document.external_id: document for document in namesakes}
-        current = _current_digests(list(known.values()))
+        present = collection.documents.filter(trashed_at=None)
+        known = {each.external_id: each for each in present.filter(external_id__in=external_ids)}
+        named = present.in_bulk([each.replaces for each in submissions if each.replaces])
+        current = _current_digests([*known.values(), *named.values()])
         audience = collection.default_audience
         receipts, fresh = [], []
         for submission in submissions:
             version = submission.version
-            document = known.get(submission.external_id) or Document(
+            if submission.replaces and submission.replaces not in named:
+                raise NotFound("document")
+            document = named.get(submission.replaces) or known.get(submission.external_id)
+            document = document or Document(
                 collection=collection,
                 audience=audience,
                 external_id=submission.external_id,
@@ -137,6 +144,7 @@ def submit(
             if receipts[-1].changed:
                 version.document, version.author = document, author
                 fresh.append(submission)
+        quotas.require_room([submission.version for submission in fresh])
         add_versions([submission.version for submission in fresh], priority)
         VersionText.objects.bulk_create(
             VersionText(version=new.version, text=new.text) for new in fresh if new.text is not None

@@ -50,7 +50,14 @@ class Document(TenantRecord):
         ]
 
     def __str__(self) -> str:
-        return self.title
+        return self.title or self.external_id or "Untitled"
+
+    @property
+    def stage(self) -> str:
+        """The status, for people. A first version is found by keyword while it is embedded."""
+        if self.status != Status.PROCESSING:
+            return self.status.capitalize()
+        return "Indexing" if self.live_version_id else "Reading"
 
 
 class Version(TenantRecord):

@@ -1,7 +1,7 @@
 """Files and text in, text with its structure out. Importing this loads no reader."""
 
 from search.parsing.extraction import Block, Extraction, UnreadableFile
-from search.parsing.files import parse_file
+from search.parsing.files import draw_page, parse_file
 from search.parsing.formats import SUPPORTED_SUFFIXES, check_supported
 from search.parsing.limits import MAX_FILE_BYTES
 from search.parsing.plain import parse_text
@@ -13,6 +13,7 @@ __all__ = [
     "Extraction",
     "UnreadableFile",
     "check_supported",
+    "draw_page",
     "parse_file",
     "parse_text",
 ]

@@ -1,5 +1,6 @@
 """Reading a stored file, out of harm's way."""
 
+from base64 import b64decode
 from pathlib import Path
 
 from search.parsing import sandbox
@@ -24,3 +25,9 @@ def parse_file(path: Path, filename: str, *, language: str, tesseract: Path) -> 
         preload=[reader],
     )
     return Extraction(**fields)
+
+
+def draw_page(path: Path, number: int, quote: str) -> bytes:
+    """A PNG of one page of a PDF, with the quotation marked."""
+    arguments = [str(path.absolute()), number, quote]
+    return b64decode(sandbox.call("search.parsing.highlighting:draw_page", arguments))

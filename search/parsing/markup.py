@@ -1,6 +1,5 @@
 """HTML elements to blocks, for web pages, e-mail and rendered Markdown."""
 
-from collections.abc import Iterator
 from itertools import count
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -15,7 +14,7 @@ _UNSEEN = (
 _BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption
     figure footer form header hr legend li main nav p section summary table tbody td tfoot th thead
-    tr ul ol pre h1 h2 h3 h4 h5 h6""".split()  # noqa: SIM905
+    tr ul ol pre h1 h2 h3 h4 h5 h6""".split()
 )
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 

@@ -21,7 +21,7 @@ _MODELS = dict(
     fr:fra ga:gle he:heb hi:hin hr:hrv hu:hun hy:hye id:ind it:ita ja:jpn ko:kor lt:lit lv:lav
     ms:msa nb:nor ne:nep nl:nld nn:nor no:nor pl:pol pt:por ro:ron ru:rus sk:slk sl:slv sr:srp
     sv:swe ta:tam th:tha tr:tur uk:ukr ur:urd vi:vie yi:yid zh:chi_sim+chi_tra
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 

@@ -5,6 +5,10 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+# A hit's fields up to its score, from a chunk `c` and its document `d`.
+COLUMNS = """c.id, c.document_id, c.version_id, c.heading, c.table_header, c.page, c.start, c."end",
+    c.text, d.external_id, d.title, d.collection_id, d.file_type, d.updated_at"""
+
 
 class Placing(NamedTuple):
     """Where one ranked list put a passage."""
@@ -13,24 +17,25 @@ class Placing(NamedTuple):
     score: float
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class Hit:
     """A passage. `text` is exactly `[start:end]` of its version's text."""
 
+    chunk: int  # Never shown: the gaps between ids would count hidden chunks.
     document: UUID
     version: UUID
-    external_id: str | None
-    title: str
     heading: str
     table_header: str
     page: int | None
     start: int
     end: int
     text: str
+    external_id: str | None
+    title: str
+    collection: UUID
+    file_type: str
+    updated_at: datetime
     score: float
-    collection: UUID | None = None
-    file_type: str = ""
-    updated_at: datetime | None = None
     placings: dict[str, Placing] = field(default_factory=dict)
     more: list["Hit"] = field(default_factory=list)  # From the same document, when grouped.
 

@@ -60,7 +60,7 @@ def search_lists(
 
 def _hit(*columns: Any) -> Hit:
     *values, placings = columns
-    hit = Hit(**dict(zip(Hit.__slots__, values, strict=False)))
+    hit = Hit(*values)
     hit.placings = {
         name: Placing(int(rank), score) for name, (rank, score) in orjson.loads(placings).items()
     }

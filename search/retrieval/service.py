@@ -41,7 +41,7 @@ def retrieve(
     shown_via: str | None = "search",
 ) -> Results:
     """A caller that shows only some hits passes `shown_via=None`, and records those itself."""
-    _check(text)
+    check_query(text)
     if index is None:
         with acting_as(member):
             index = live_index()
@@ -83,13 +83,13 @@ def retrieve(
     return results
 
 
-def _check(text: str) -> None:
+def check_query(text: str, longest: int = queries.MAX_QUERY_LENGTH) -> None:
     if not text.strip():
-        raise Refused("Type something to search for.")
-    if len(text) > queries.MAX_QUERY_LENGTH:
-        raise Refused(f"A query is at most {queries.MAX_QUERY_LENGTH} characters long.")
+        raise Refused("There is nothing to look for: the text is empty.")
+    if len(text) > longest:
+        raise Refused(f"The text is longer than the limit of {longest:,} characters.")
     if "\0" in text:
-        raise Refused("A query cannot hold a NUL character.")
+        raise Refused("The text cannot hold a NUL character.")
 
 
 def _weights(mode: Mode, query: queries.Query, ranking: Ranking) -> dict[str, float]:

@@ -8,6 +8,7 @@ workspace of any size.
 from functools import cache
 
 from accounts.database import read_sql
+from search.retrieval.hits import COLUMNS
 
 _IN_COLLECTIONS = """AND audience_id IN (
     SELECT id FROM search_audience WHERE collection_id = ANY (%(collections)s::uuid[]))"""
@@ -21,6 +22,7 @@ _ELIGIBLE = """SELECT c.* FROM {} e, LATERAL (
 def statement(lists: tuple[str, ...], by_collection: bool, conditions: tuple[str, ...]) -> str:
     """`lists` are among keyword, ts_rank, exact and vector."""
     blanks = {
+        "columns": COLUMNS,
         "in_collections": _IN_COLLECTIONS if by_collection else "",
         "in_scope": _IN_SCOPE if by_collection else "",
         "conditions": " AND ".join(conditions),

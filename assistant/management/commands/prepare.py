@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from accounts import commands
 from accounts.schema import require_restricted_role
 from assistant import first_run
-from search.defaults import default_index
+from assistant.workspaces import prepare_models
 
 
 class Command(commands.Command):
@@ -17,7 +17,7 @@ class Command(commands.Command):
 
     def handle(self, url: str, **_: Any) -> None:
         require_restricted_role()
-        default_index("en")
+        prepare_models("en")
         if first_run.is_pending():
             link = first_run.link(settings.PUBLIC_URL or url)
             self.stdout.write(

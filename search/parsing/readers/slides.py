@@ -1,6 +1,5 @@
 """PowerPoint presentations, with speaker notes on their slides."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from office_oxide import Document

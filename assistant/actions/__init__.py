@@ -1,0 +1,1 @@
+"""Writes. Each takes the actor, checks them and runs in their transaction."""

@@ -1,0 +1,152 @@
+"""Finds the spans that bear a sentence out, with no second call to the language model."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from assistant.events import Span
+from assistant.grounding import facts
+from assistant.grounding.pieces import Piece, pieces_of, span_of
+from search.analysis import analyzer_for, fold
+from search.inference import Classifier
+from search.retrieval.hits import Hit
+
+MOST_PIECES = 3
+MOST_TRIES = 3
+HINT_BONUS = 0.1
+# Shares of a sentence's terms, weighted by rarity, that its evidence must hold.
+COVERAGE_WITH_MODEL = 0.35
+COVERAGE_ALONE = 0.6
+COVERAGE_SURE = 0.9
+ENTAILED = 0.5
+CONTRADICTED = 0.1
+
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:yes|no|however|also|in (?:short|summary|addition)|additionally)(?:[,.!] ?|$))?"
+    r"(?:(?:according to|based on|as stated in) (?:the )?(?:\w+ )?(?:passage|document|source|text"
+    r"|information|context)s?(?: provided| \d+)?,? ?"
+    r"|(?:the )?(?:passage|document|source|text)s?(?: \d+)? (?:state|say|mention)s? that ?"
+    r"|(?:the )?answer(?: is:?|:) ?)?",
+    re.IGNORECASE,
+)
+_ABOUT_THE_ANSWER = re.compile(
+    r"(?:i (?:hope|could not|couldn't|cannot|can't|do not|don't)|let me know|sure[,!]"
+    r"|here (?:is|are)|the (?:\w+ )?(?:passage|document|source)s? (?:do not|does not|don't|doesn't))[^,;]*",
+    re.IGNORECASE,
+)
+
+
+class Checker:
+    """`entailment` judges reworded sentences. Without it they must keep more of the wording."""
+
+    def __init__(
+        self, passages: Sequence[Hit], language: str, entailment: Classifier | None = None
+    ) -> None:
+        self._language = language
+        self._analyzer = analyzer_for(language)
+        self._terms_of = self._analyzer.words
+        self._entailment = entailment
+        self._pieces = [piece for hit in passages for piece in pieces_of(hit)]
+        self._numbers = {id(hit): number for number, hit in enumerate(passages, 1)}
+        self._terms = {piece: self._terms_of(piece.words_in_context) for piece in self._pieces}
+        self._counts = Counter(term for terms in self._terms.values() for term in terms)
+
+    def states_a_fact(self, sentence: str, *, is_heading: bool = False) -> bool:
+        """Lead-ins, headings and courtesies need no source, unless they slip in a figure."""
+        claim = _ATTRIBUTION.sub("", sentence)
+        if facts.figures(claim, idioms=False):
+            return True
+        is_framing = is_heading or claim.endswith((":", "：", "?", "？"))
+        return bool(self._terms_of(claim)) and not (
+            is_framing or _ABOUT_THE_ANSWER.fullmatch(claim)
+        )
+
+    def support(self, sentence: str, hints: Collection[int] = ()) -> list[Span]:
+        """Nothing, if no passage supports it. `hints` only settle a close choice of passage."""
+        claim = _ATTRIBUTION.sub("", sentence)
+        terms = self._terms_of(claim)
+
+        def promise(piece: Piece) -> float:
+            bonus = HINT_BONUS if self._numbers[id(piece.hit)] in hints else 0
+            return self._coverage(terms, self._terms[piece]) + bonus
+
+        for first in sorted(self._pieces, key=promise, reverse=True)[:MOST_TRIES]:
+            evidence = self._gather(terms, first)
+            if self._bears_out(claim, terms, evidence):
+                return _spans(evidence)
+        return []
+
+    def _gather(self, terms: set[str], first: Piece) -> list[Piece]:
+        """Add pieces while they cover more. One stray word is no reason to cite another."""
+        evidence, missing = [first], terms - self._terms[first]
+
+        def gain(piece: Piece) -> float:
+            is_near = any(piece.adjoins(other) for other in evidence)
+            found = len(missing & self._terms[piece])
+            return found + 0.5 * is_near if found >= (1 if is_near else 2) else 0
+
+        while len(evidence) < (len(terms) if first.kind in ("item", "row") else MOST_PIECES):
+            best = max(self._pieces, key=gain)
+            if not gain(best):
+                break
+            evidence.append(best)
+            missing -= self._terms[best]
+        return evidence
+
+    def _bears_out(self, claim: str, terms: set[str], evidence: list[Piece]) -> bool:
+        coverage = self._coverage(terms, set().union(*(self._terms[each] for each in evidence)))
+        if coverage < (COVERAGE_WITH_MODEL if self._entailment else COVERAGE_ALONE):
+            return False
+        if not self._keeps_figures_and_names(claim, evidence):
+            return False
+        same_polarity = self._keeps_polarity(claim, terms, evidence)
+        if same_polarity and fold(claim).rstrip(".") in fold(evidence[0].words):
+            del evidence[1:]
+            return True
+        if self._entailment is None:
+            return same_polarity
+        return self._is_entailed(self._entailment, claim, evidence, coverage, same_polarity)
+
+    def _keeps_figures_and_names(self, claim: str, evidence: list[Piece]) -> bool:
+        said = " ; ".join(piece.words_in_context for piece in evidence)
+        if not facts.figures(claim, idioms=False) <= facts.figures(said):
+            return False
+        # A passage names its subject once and goes on with "she" or "it".
+        cited = {id(piece.hit) for piece in evidence}
+        known = set().union(*(self._terms[each] for each in self._pieces if id(each.hit) in cited))
+        return all(self._terms_of(name) <= known for name in facts.names(claim, self._language))
+
+    def _keeps_polarity(self, claim: str, terms: set[str], evidence: list[Piece]) -> bool:
+        said = " ; ".join(piece.words_in_context for piece in evidence)
+        denied_there = [self._analyzer.terms(scope)[:2] for scope in facts.negated(said)]
+        denied_here = [self._terms_of(scope) for scope in facts.negated(claim)]
+        if denied_here:
+            return len(denied_here) <= len(denied_there)
+        return not any(scope and scope[0] in terms for scope in denied_there)
+
+    def _is_entailed(
+        self, model: Classifier, claim: str, evidence: list[Piece], coverage: float, same: bool
+    ) -> bool:
+        first, *rest = sorted(evidence, key=self._pieces.index)
+        premise = " ".join([first.words_in_context, *(piece.words for piece in rest)])
+        verdict = dict(zip(model.labels, model.probabilities([(premise, claim)])[0], strict=True))
+        if verdict["entailment"] >= ENTAILED:
+            return True
+        return bool(same and coverage >= COVERAGE_SURE and verdict["contradiction"] < CONTRADICTED)
+
+    def _coverage(self, terms: set[str], found: set[str]) -> float:
+        weights = {term: 1 / math.sqrt(self._counts[term] or 1) for term in terms}
+        return sum(weights[term] for term in terms & found) / (sum(weights.values()) or 1)
+
+
+def _spans(evidence: list[Piece]) -> list[Span]:
+    """One span for each run of pieces that stand together."""
+    hits = [piece.hit.chunk for piece in evidence]
+    runs: list[list[Piece]] = []
+    for piece in sorted(evidence, key=lambda each: (hits.index(each.hit.chunk), each.start)):
+        if runs and runs[-1][-1].adjoins(piece):
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
+    return [span_of(run[0].hit, run[0].start, run[-1].end) for run in runs]

@@ -1,0 +1,128 @@
+"""Picks the sentences that answer a question, and says how sure it is that any do."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.grounding.calibration import Calibration
+from assistant.grounding.draft import Draft
+from assistant.grounding.pieces import Piece, pieces_of, span_of
+from assistant.markdown import inert, plain
+from search.analysis import Analyzer
+from search.chunking import searchable_text
+from search.inference import Reranker
+from search.retrieval.hits import Hit
+
+READ_PASSAGES = 3
+SCORED_PIECES = 14
+MOST_SENTENCES = 3
+MOST_WORDS = 70
+MOST_LIST_WORDS = 150
+# On the reranker's logit scale: what a piece gains from its passage and from holding the
+# question's words, and how far behind the best it may be and still be quoted.
+PASSAGE_SHARE = 1.0
+COVERAGE_BONUS = 5.0
+MARGIN = 6.0
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
+
+
+@dataclass
+class Weighing:
+    """`confidence` is a logit: above 0, the passages more likely than not hold the answer."""
+
+    passages: list[Hit]  # Best first.
+    pieces: list[Piece]
+    confidence: float = -math.inf
+    coverage: float = 0  # The share of the question's own words that the best passage holds.
+
+
+class Quoter:
+    def __init__(self, reranker: Reranker, calibration: Calibration, analyzer: Analyzer) -> None:
+        self._reranker, self._calibration, self._words = reranker, calibration, analyzer.words
+
+    def weigh(self, query: str, question: str, hits: Sequence[Hit]) -> Weighing:
+        """`query` is the question with whatever the conversation adds to it."""
+        texts = [searchable_text(h.title, h.heading, h.table_header, plain(h.text)) for h in hits]
+        logits = dict(zip((hit.chunk for hit in hits), self._logits(query, texts), strict=True))
+        held = {hit.chunk: self._words(text) for hit, text in zip(hits, texts, strict=True)}
+        counts = Counter(word for words in held.values() for word in words)
+        weights = {word: 1 / math.sqrt(counts[word] or 1) for word in self._words(question)}
+
+        def coverage(words: set[str]) -> float:
+            found = sum(weight for word, weight in weights.items() if word in words)
+            return found / sum(weights.values()) if weights else 1
+
+        passages = sorted(hits, key=lambda hit: -logits[hit.chunk])
+        pieces = [piece for hit in passages[:READ_PASSAGES] for piece in pieces_of(hit)]
+        if not pieces:
+            return Weighing(passages, [])
+        covered = {piece: coverage(self._words(piece.words_in_context)) for piece in pieces}
+        merit = {
+            piece: PASSAGE_SHARE * logits[piece.hit.chunk] + COVERAGE_BONUS * covered[piece]
+            for piece in pieces
+        }
+        likely = sorted(pieces, key=lambda piece: -merit[piece])[:SCORED_PIECES]
+        own = dict(
+            zip(likely, self._logits(query, [p.words_in_context for p in likely]), strict=True)
+        )
+        merit = {piece: merit[piece] + own[piece] for piece in likely}
+
+        best = max(likely, key=merit.__getitem__)
+        passage_coverage = coverage(held[best.hit.chunk])
+        confidence = self._calibration.confidence(own[best], passage_coverage)
+        return Weighing(passages, _choose(merit, pieces), confidence, passage_coverage)
+
+    def _logits(self, query: str, texts: list[str]) -> list[float]:
+        scores = (min(max(score, 1e-6), 1 - 1e-6) for score in self._reranker.score(query, texts))
+        return [math.log(score / (1 - score)) for score in scores]
+
+
+def _choose(merit: dict[Piece, float], pieces: list[Piece]) -> list[Piece]:
+    """The best piece, with its whole list or with those that come close, in reading order."""
+    best, *others = sorted(merit, key=lambda piece: -merit[piece])
+    lead = best.lead or best
+    items = [piece for piece in pieces if piece.lead is lead]
+    if items and (best is lead or _length([lead, *items]) <= MOST_WORDS):
+        while len(items) > 1 and _length(items) > MOST_LIST_WORDS:
+            items.pop()
+        return [lead, *items]
+    chosen = [best]
+    for piece in others[: MOST_SENTENCES - 1]:
+        is_new = all(piece.words != each.words for each in chosen)
+        is_close = merit[best] - merit[piece] < (0 if best.kind == "row" else MARGIN)
+        stands_alone = not piece.words.endswith((":", "：", "?", "？"))
+        if is_new and is_close and stands_alone and _length([*chosen, piece]) <= MOST_WORDS:
+            chosen.append(piece)
+    if best.words.endswith(("?", "？")):  # An FAQ's question: the answer follows it.
+        chosen = pieces[pieces.index(best) :][:MOST_SENTENCES]
+    chosen += [best.lead] if best.lead and best.lead not in chosen else []
+    return sorted(chosen, key=lambda piece: (piece.hit is not best.hit, pieces.index(piece)))
+
+
+def _length(pieces: list[Piece]) -> int:
+    return sum(len(_WORD.findall(piece.words)) for piece in pieces)
+
+
+def quotation(pieces: list[Piece]) -> Draft:
+    """Pieces that stand together in their passage share one citation."""
+    draft, first = Draft(), 0
+    for position, piece in enumerate(pieces):
+        if position:
+            continues = position > first and piece.kind == pieces[position - 1].kind
+            draft.text += (
+                {"sentence": " ", "item": "\n"}.get(piece.kind, "\n\n") if continues else "\n\n"
+            )
+        draft.text += _markdown(piece)
+        following = pieces[position + 1] if position + 1 < len(pieces) else None
+        if not (following and piece.adjoins(following)):
+            draft.cite([span_of(piece.hit, pieces[first].start, piece.end)])
+            first = position + 1
+    return draft
+
+
+def _markdown(piece: Piece) -> str:
+    if piece.kind == "code":
+        return f"```\n{piece.text.strip('`~').replace('```', '').strip()}\n```\n"
+    return ("- " if piece.kind == "item" else "") + inert(piece.words)

@@ -1,0 +1,48 @@
+"""A turn, made ready for its template."""
+
+from dataclasses import dataclass
+
+from django.utils.safestring import mark_safe
+
+from accounts.models import Workspace
+from assistant.events import Citation, Span
+from assistant.history import PastTurn
+from assistant.rendering import render_answer
+from assistant.templatetags.pages import address_of, place
+
+
+@dataclass
+class ShownTurn:
+    past: PastTurn
+    workspace: Workspace
+
+    @property
+    def html(self) -> str:
+        answer = self.past.answer
+        assert answer
+        return mark_safe(
+            render_answer(answer.text, self.past.citations, answer.unsupported, href=self._href)
+        )
+
+    @property
+    def uncited(self) -> list[Span]:
+        def is_cited(source: Span) -> bool:
+            return any(
+                citation.version == source.version and source.start <= citation.start < source.end
+                for citation in self.past.citations
+            )
+
+        return [source for source in self.past.sources if not is_cited(source)]
+
+    @property
+    def copy(self) -> str:
+        """The answer with its sources, for the clipboard."""
+        assert self.past.answer
+        sources = (
+            f"[{each.number}] {', '.join(filter(None, [each.title, place(each)]))}: “{each.quote}”"
+            for each in self.past.citations
+        )
+        return "\n".join([self.past.answer.text, "", *sources])
+
+    def _href(self, citation: Citation) -> str:
+        return address_of(self.workspace, citation)

@@ -1,0 +1,64 @@
+from datetime import timedelta
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from accounts.tenancy import acting_as
+from accounts.views.base import MemberPage
+from search import browsing
+from search.access import live_index
+from search.analysis import analyzer_for
+from search.retrieval.filters import Filters
+from search.retrieval.service import retrieve
+from search.retrieval.snippets import snippet
+
+RESULTS = 20
+FILE_TYPES = {
+    "PDF": ["pdf"],
+    "Word": ["docx", "doc", "odt", "rtf"],
+    "Spreadsheets": ["xlsx", "xls", "ods", "csv", "tsv"],
+    "Slides": ["pptx", "ppt", "odp"],
+    "Web pages": ["html", "htm"],
+    "Text": ["md", "txt", "text"],
+    "Email": ["eml", "msg"],
+}
+AGES = {7: "Past week", 31: "Past month", 366: "Past year"}
+
+
+class Asked(forms.Form):
+    q = forms.CharField(label="Search", required=False)
+    collection = forms.UUIDField(required=False)
+    type = forms.ChoiceField(choices=[(name, name) for name in FILE_TYPES], required=False)
+    days = forms.IntegerField(required=False, min_value=1, max_value=36500)
+
+
+class Search(MemberPage):
+    in_transaction = False
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        asked = self.asked(Asked)
+        with acting_as(self.member):
+            index = live_index()
+            collections = list(browsing.collections()[:200])
+        results, notices = [], []
+        if words := asked["q"]:
+            filters = Filters(
+                collections=[asked["collection"]] if asked["collection"] else [],
+                file_types=FILE_TYPES.get(asked["type"], []),
+                updated_after=asked["days"] and timezone.now() - timedelta(days=asked["days"]),
+            )
+            found = retrieve(
+                self.member, words, limit=RESULTS, filters=filters, by_document=True, index=index
+            )
+            analyzer, notices = analyzer_for(index.language), found.notices
+            results = [(hit, snippet(hit.text, words, analyzer).pieces()) for hit in found.hits]
+        return self.render(
+            "search/search.html",
+            asked=asked,
+            results=results,
+            notices=notices,
+            collections=collections,
+            file_types=FILE_TYPES,
+            ages=AGES,
+        )
