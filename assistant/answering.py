@@ -105,11 +105,11 @@ class _Turn:
         queries = readings(self.question, self.history)
         yield self._search(queries)
         model = self._model()
-        weighing = self._weigh(queries)
+        weighing = self._weigh(queries, self.question)
         is_lost = weighing.confidence < CONFIDENCE_FOR_A_MODEL
         if model and is_lost and (rewritten := self._rewrite(model)):
             yield self._search([rewritten])
-            weighing = self._weigh([rewritten])
+            weighing = self._weigh([rewritten], rewritten)
 
         if model and weighing.confidence >= CONFIDENCE_FOR_A_MODEL:
             try:
@@ -147,14 +147,14 @@ class _Turn:
             return None
         return model
 
-    def _weigh(self, queries: list[str]) -> Weighing:
+    def _weigh(self, queries: list[str], question: str) -> Weighing:
         """The first reading that finds an answer, or else the one that came closest."""
         calibration = calibration_of(spec_of(self.index.reranker))
         quoter = Quoter(reranker_of(self.index), calibration, analyzer_for(self.index.language))
         closest = Weighing(self.hits, [])
         for query in queries:
-            weighing = quoter.weigh(query, self.question, self.hits)
-            is_on_subject = query == self.question or weighing.coverage >= FOLLOW_UP_COVERAGE
+            weighing = quoter.weigh(query, question, self.hits)
+            is_on_subject = query == question or weighing.coverage >= FOLLOW_UP_COVERAGE
             if is_on_subject and weighing.confidence > closest.confidence:
                 closest, self.query = weighing, query
             if closest.confidence >= 0:
@@ -167,11 +167,14 @@ class _Turn:
         completion = model.complete(prompts.rewrite_prompt(self.question, self.history[-3:]))
         self.used.update(*(exchange.documents for exchange in self.history))
         try:
-            return completion.text().partition("\n")[0][:MAX_QUESTION_LENGTH]
+            rewritten = completion.text().partition("\n")[0][:MAX_QUESTION_LENGTH]
         except EndpointFailure:
             return ""
         finally:
             model.charge(completion.usage)
+        # A weak model repeats the last question, which would then be answered in this one's place.
+        words = analyzer_for(self.index.language).words
+        return rewritten if words(rewritten) - words(self.history[-1].query) else ""
 
     def _write(self, model: Connection, weighing: Weighing) -> Generator[Event, None, Draft]:
         passages = context.widen(self.member, weighing.passages)

@@ -46,8 +46,11 @@ def connection_of(workspace: UUID) -> Connection | None:
     if own.url:
         endpoint = Endpoint(own.url, own.model, unseal(own.sealed_key), own.context_tokens)
         return Connection(workspace, endpoint, client_for(workspace), over_budget)
-    if settings.LLM["url"]:
-        return Connection(workspace, Endpoint(**settings.LLM), _operators_client(), over_budget)
+    if settings.LLM_URL:
+        endpoint = Endpoint(
+            settings.LLM_URL, settings.LLM_MODEL, settings.LLM_KEY, settings.LLM_CONTEXT_TOKENS
+        )
+        return Connection(workspace, endpoint, _operators_client(), over_budget)
     return None
 
 

@@ -29,7 +29,7 @@ def collections(words: str = "") -> QuerySet[Collection]:
 
 def document_counts(among: list[Collection]) -> dict[UUID, int]:
     counted = access.documents().filter(collection__in=among).values_list("collection")
-    return dict(counted.annotate(Count("*")))
+    return dict(counted.annotate(count=Count("*")))
 
 
 def documents(
@@ -101,6 +101,6 @@ def sightings(asker: Member, document_id: UUID) -> list[Sighting]:
     with as_worker(asker.workspace_id):
         versions = list(find(Document, document_id).versions.values_list("id", flat=True))
         shown = Exposure.objects.filter(versions__overlap=versions).values_list("member")
-        rows = list(shown.annotate(Count("*"), last=Max("created_at")).order_by("-last"))
+        rows = list(shown.annotate(times=Count("*"), last=Max("created_at")).order_by("-last"))
         people = directory.members().in_bulk([member for member, _, _ in rows])
     return [Sighting(people[member], times, last) for member, times, last in rows]

@@ -1,13 +1,15 @@
 """The people and things that most tests start with."""
 
+import time
 from functools import cached_property
 
 from django.core.files.base import ContentFile
 from django.test import Client
 
 from accounts.actions import groups, keys
-from accounts.models import Member, User
+from accounts.models import Allowance, Member, User
 from accounts.tenancy import as_worker
+from assistant import answering
 from assistant.workspaces import create_workspace
 from search.actions import collections, documents, sharing
 from search.grants import Grantees
@@ -65,6 +67,11 @@ class Company:
         )
         return self._settled(receipt.document) if wait else receipt.document
 
+    def allow(self, **fields):
+        """As the operator would, such as `private_networks=["127.0.0.1"]`."""
+        with as_worker(self.id):
+            Allowance.objects.update_or_create(defaults=fields)
+
     def settle(self):
         def is_idle():
             with as_worker(self.id):
@@ -81,6 +88,12 @@ class Company:
 def found(member, query, **options):
     """The external ids, or else the titles, of what a search finds."""
     return [hit.external_id or hit.title for hit in retrieve(member, query, **options).hits]
+
+
+def ask(member, question, conversation=None, **options):
+    return answering.final(
+        answering.ask(member, answering.Question(question, conversation, **options))
+    )
 
 
 def key_of(member, **options):
@@ -116,4 +129,7 @@ def signed_in(member):
             member.save(update_fields=["user"])
     client = Client(headers={"Host": "localhost"})
     client.force_login(User.objects.get(id=member.user_id))
+    session = client.session
+    session["since"] = time.time()
+    session.save()
     return client

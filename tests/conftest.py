@@ -3,6 +3,7 @@
 Tests share one database and keep apart as tenants do: each has a workspace of its own.
 """
 
+import atexit
 import os
 import shutil
 import tempfile
@@ -26,18 +27,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure(config):
+def use_a_fresh_installation():
     """Nothing of the developer's own installation is used but its downloads."""
     downloads = os.environ.get("CITEWELL_DOWNLOADS_DIR") or platformdirs.user_cache_dir("citewell")
     for name in list(os.environ):
         if name.startswith("CITEWELL_") or name in {"DATABASE_URL", "REDIS_URL"}:
             del os.environ[name]
     data_dir = tempfile.mkdtemp(prefix="citewell-tests-")
-    config.add_cleanup(lambda: shutil.rmtree(data_dir))
+    atexit.register(shutil.rmtree, data_dir)
     os.environ.update(CITEWELL_DATA_DIR=data_dir, CITEWELL_DOWNLOADS_DIR=downloads)
     # Playwright keeps an event loop in the tests' thread, which Django takes for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
     management.set_up_django()
+
+
+use_a_fresh_installation()  # Now, because the other conftest files import models.
 
 
 @pytest.fixture(scope="session")

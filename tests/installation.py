@@ -1,5 +1,6 @@
 """Real Citewell processes on a data directory of the tests' own."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -62,3 +63,30 @@ class Process:
             yield
         finally:
             self.start()
+
+
+class Served(Process):
+    """`citewell serve` on a data directory of its own."""
+
+    def __init__(self, data_dir, command=MANAGE, **environment):
+        self.port, self.citewell = free_port(), command
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = os.environ | {"CITEWELL_DATA_DIR": str(data_dir)} | environment
+        self.command = [*command, "serve", "--port", str(self.port)]
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self.command, env=self.environment, stdout=subprocess.PIPE, text=True, cwd="/"
+        )
+        for line in self.process.stdout:
+            if "/set-up/" in line:
+                self.set_up_link = line.strip()
+            if "is ready" in line:
+                return
+        raise AssertionError("It did not start.")
+
+    def run(self, *arguments):
+        command = [*self.citewell, *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, cwd="/"
+        )

@@ -2,7 +2,8 @@
 
 import json
 import threading
-from contextlib import contextmanager, suppress
+from collections.abc import Generator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -10,7 +11,7 @@ from types import SimpleNamespace
 
 @dataclass
 class Reply:
-    """A body that is not bytes is sent as JSON."""
+    """A generator of bytes is streamed. Any other body that is not bytes is sent as JSON."""
 
     body: object = b""
     status: int = 200
@@ -30,6 +31,8 @@ def serving(answer, host="127.0.0.1"):
             )
             requests.append(request)
             reply = answer(request)
+            if isinstance(reply.body, Generator):
+                return self.stream(reply)
             body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
             self.send_response(reply.status)
             for name, value in {"Content-Length": len(body), **reply.headers}.items():
@@ -37,13 +40,25 @@ def serving(answer, host="127.0.0.1"):
             with suppress(ConnectionError):
                 self.end_headers()
                 self.wfile.write(body)
+            return None
+
+        def stream(self, reply):
+            self.send_response(reply.status)
+            self.send_header("Content-Type", "text/event-stream")
+            with suppress(ConnectionError), closing(reply.body):
+                self.end_headers()
+                for piece in reply.body:
+                    self.wfile.write(piece)
 
         do_GET = do_HEAD = do_POST = respond  # noqa: N815
 
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer((host, 0), Handler) as server:
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 512
+
+    with Server((host, 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
         port = server.server_port
         try:

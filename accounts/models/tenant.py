@@ -56,16 +56,18 @@ class TenantKey(models.ForeignKey[_Set, _Get]):
         return name, path, arguments, options | {"orphans": self.orphans}
 
 
+class WorkspaceKey(models.ForeignKey[_Set, _Get]):
+    """New rows go to the workspace in context. A plain default would be called by migrations."""
+
+    def get_default(self) -> Any:
+        return current_workspace()
+
+
 class TenantModel(models.Model):
     """Workers see their workspace's rows; members see none until a policy in sql/ says so."""
 
-    workspace = models.ForeignKey(
-        Workspace,
-        models.DO_NOTHING,
-        db_constraint=False,
-        db_index=False,
-        default=current_workspace,
-        related_name="+",
+    workspace = WorkspaceKey(
+        Workspace, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
     )
 
     class Meta:

@@ -123,8 +123,17 @@ def replace(kind: Kind, row: Any, body: object) -> Any:
 def patch(kind: Kind, row: Any, body: object) -> Any:
     resource = kind.resource(row)
     operations = scim.PatchOp[kind.model]  # type: ignore[name-defined]
-    operations.model_validate(body, scim_ctx=Context.RESOURCE_PATCH_REQUEST).patch(resource)
+    request = operations.model_validate(body, scim_ctx=Context.RESOURCE_PATCH_REQUEST)
+    for operation in request.operations:
+        if operation.op == "remove" and isinstance(operation.value, list):
+            # Entra adds `"$ref": null`, which would match nobody and so remove nobody.
+            operation.value = [_by_value_alone(each) for each in operation.value]
+    request.patch(resource)
     return kind.save(row, resource)
+
+
+def _by_value_alone(entry: object) -> object:
+    return {"value": entry["value"]} if isinstance(entry, dict) and "value" in entry else entry
 
 
 def _filtered(kind: Kind, condition: str) -> Any:

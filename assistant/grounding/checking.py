@@ -32,7 +32,7 @@ _ATTRIBUTION = re.compile(
 )
 _ABOUT_THE_ANSWER = re.compile(
     r"(?:i (?:hope|could not|couldn't|cannot|can't|do not|don't)|let me know|sure[,!]"
-    r"|here (?:is|are)|the (?:\w+ )?(?:passage|document|source)s? (?:do not|does not|don't|doesn't))[^,;]*",
+    r"|here (?:is|are)|the (?:\w+ )?(?:passage|document|source)s? do(?:es)?(?: not|n't))[^,;]*",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,8 @@ from uuid import UUID
 CARRIED_CHARACTERS = 200
 
 _LEANS = re.compile(
-    r"^\W*(?:and|but|so|or|also|(?:what|how) about|what if|what else|tell me more|i mean|und|et|y)\b"
+    r"^\W*(?:and|but|so|or|also|(?:what|how) about|what if|what else|tell me more|i mean"
+    r"|und|et|y)\b"
     r"|\b(?:it|its|they|them|their|he|she|him|his|her|these|those|ones?|else|same|such"
     r"|the other|das(?=\W*$)|dafür|dazu|davon|dabei|damit|dort|er|ihn|ihm|cela|ça|eso|esto)\b"
     r"|\b(?:is|was|does|did|do|for|of|about|with|mean) (?:this|that)\b|\b(?:this|that|there)\W*$"

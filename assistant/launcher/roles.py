@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from typing import Any
 
 import psutil
@@ -49,6 +50,7 @@ def web(host: str, port: int, processes: int | None) -> None:
 
 def worker(threads: int) -> None:
     os.nice(WORKER_NICENESS)  # Searches win over imports.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
     _celery(
         "worker",
         "--pool=threads",

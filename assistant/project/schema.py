@@ -66,7 +66,7 @@ def _ensure_role(owner: psycopg.Connection, name: str, password: str) -> None:
 def _upgrade(owner: psycopg.Connection, rules: str, fingerprint: str) -> None:
     owner.execute("CREATE EXTENSION IF NOT EXISTS vector")
     owner.execute(schema.DROP_RULES.encode())
-    call_command("migrate", database="owner", run_syncdb=True, stdout=StringIO())
+    call_command("migrate", database="owner", stdout=StringIO())
     connections["owner"].close()
     with owner.transaction():
         owner.execute(rules.encode())

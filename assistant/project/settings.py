@@ -23,12 +23,10 @@ INSTALLATION = Installation.from_environment()
 SECRET_KEY = INSTALLATION.secret_key
 MODELS_DIR = INSTALLATION.models_dir
 TESSERACT = INSTALLATION.tesseract
-LLM: dict[str, Any] = {
-    "url": os.environ.get("CITEWELL_LLM_URL", ""),
-    "model": os.environ.get("CITEWELL_LLM_MODEL", ""),
-    "key": os.environ.get("CITEWELL_LLM_KEY", ""),
-    "context_tokens": _number("CITEWELL_LLM_CONTEXT_TOKENS", 4096),
-}
+LLM_URL = os.environ.get("CITEWELL_LLM_URL", "")
+LLM_MODEL = os.environ.get("CITEWELL_LLM_MODEL", "")
+LLM_KEY = os.environ.get("CITEWELL_LLM_KEY", "")
+LLM_CONTEXT_TOKENS = _number("CITEWELL_LLM_CONTEXT_TOKENS", 4096)
 
 # Addresses
 

@@ -45,9 +45,7 @@ class ModelPage(MemberPage):
         return self.render(
             "assistant/language_model.html",
             form=self.form(ModelForm, "save", **stored),
-            in_use=stored["model"]
-            if stored["url"]
-            else settings.LLM["url"] and settings.LLM["model"],
+            in_use=stored["model"] if stored["url"] else settings.LLM_URL and settings.LLM_MODEL,
             used=used,
         )
 
