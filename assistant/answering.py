@@ -8,6 +8,7 @@ from time import perf_counter
 from uuid import UUID
 
 from django.conf import settings
+from django.db import OperationalError
 
 from accounts import audit
 from accounts.access import find
@@ -29,7 +30,13 @@ from assistant.llm import EndpointFailure
 from assistant.models import Conversation
 from search.access import live_index
 from search.analysis import analyzer_for
-from search.inference import ModelUnavailable, default_entailment, load_classifier
+from search.inference import (
+    ModelUnavailable,
+    default_entailment,
+    default_reranker,
+    load_classifier,
+    load_reranker,
+)
 from search.model_choice import reranker_of, spec_of
 from search.retrieval.filters import Filters
 from search.retrieval.hits import Hit
@@ -89,6 +96,7 @@ class _Turn:
         self.scope = question.scope or Filters()
         if self.conversation and question.scope is None:
             self.scope = Filters(self.conversation.collections, self.conversation.documents)
+        self._reranker_failed = False
         self.hits: list[Hit] = []
         self.notices: list[str] = []
         self.used: set[UUID] = set()  # Documents that a model was shown.
@@ -98,6 +106,8 @@ class _Turn:
             yield from self._answer()
         except ModelUnavailable as error:
             yield Error(f"A model that answering needs is unavailable: {error}", 503)
+        except OperationalError:
+            yield Error("The database is unavailable. Try again in a moment.", 503)
         except Refused as refusal:
             yield Error(str(refusal), refusal.status)
 
@@ -105,7 +115,12 @@ class _Turn:
         queries = readings(self.question, self.history)
         yield self._search(queries)
         model = self._model()
-        weighing = self._weigh(queries, self.question)
+        try:
+            weighing = self._weigh(queries, self.question)
+        except ModelUnavailable:
+            self.notices.append("The reranker is unavailable, so the built-in one stood in.")
+            self._reranker_failed = True
+            weighing = self._weigh(queries, self.question)
         is_lost = weighing.confidence < CONFIDENCE_FOR_A_MODEL
         if model and is_lost and (rewritten := self._rewrite(model)):
             yield self._search([rewritten])
@@ -149,8 +164,7 @@ class _Turn:
 
     def _weigh(self, queries: list[str], question: str) -> Weighing:
         """The first reading that finds an answer, or else the one that came closest."""
-        calibration = calibration_of(spec_of(self.index.reranker))
-        quoter = Quoter(reranker_of(self.index), calibration, analyzer_for(self.index.language))
+        quoter = self._quoter()
         closest = Weighing(self.hits, [])
         for query in queries:
             weighing = quoter.weigh(query, question, self.hits)
@@ -160,6 +174,14 @@ class _Turn:
             if closest.confidence >= 0:
                 break
         return closest
+
+    def _quoter(self) -> Quoter:
+        """Late interaction only orders passages: its scores cannot say that none answers."""
+        spec, analyzer = spec_of(self.index.reranker), analyzer_for(self.index.language)
+        if spec.provider == "colbert" or self._reranker_failed:
+            spec = default_reranker(self.index.language)
+            return Quoter(load_reranker(spec, settings.MODELS_DIR), calibration_of(spec), analyzer)
+        return Quoter(reranker_of(self.index), calibration_of(spec), analyzer)
 
     def _rewrite(self, model: Connection) -> str:
         if not self.history or not leans_on_history(self.question):

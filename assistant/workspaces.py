@@ -1,15 +1,20 @@
-"""A workspace that is ready for documents."""
+"""The beginning and the end of a workspace."""
+
+from uuid import UUID
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from accounts.actions import workspaces
+from accounts.database import execute
 from accounts.errors import Unavailable
 from accounts.models import Member
 from accounts.tenancy import as_worker
 from search.defaults import default_index
+from search.indexing.lock import changing_documents
 from search.inference import ModelUnavailable, default_entailment, prepare
-from search.models import Index
+from search.models import Index, Version
 
 
 def prepare_models(language: str) -> Index:
@@ -34,3 +39,16 @@ def create_workspace(
             index.workspace_id, index.is_live = admin.workspace_id, True
             index.save()
     return admin
+
+
+def erase_workspace(workspace: UUID) -> None:
+    """Everything of it, the audit log included, and sign-ins that opened nothing else."""
+    with changing_documents(workspace):
+        files = set(Version.objects.exclude(file="").values_list("file", flat=True))
+        users = list(Member.objects.exclude(user=None).values_list("user", flat=True))
+        # Files go first: if this is cut short, the rows are still there to say what is left to do.
+        for name in files:
+            default_storage.delete(name)
+        execute("SET CONSTRAINTS ALL DEFERRED")
+        execute("DELETE FROM accounts_workspace")
+    execute("SELECT forget_sign_ins(%s::uuid[])", [users])

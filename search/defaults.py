@@ -12,6 +12,7 @@ from search.models import Index
 from search.retrieval.ranking import Ranking
 
 CHUNK_TOKENS = 500
+CHUNK_RANGE = (64, 2000)
 
 
 def default_index(language: str) -> Index:

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections import defaultdict
+from collections.abc import Callable
 from uuid import UUID
 
 from celery import shared_task
@@ -11,6 +12,7 @@ from kombu.exceptions import OperationalError
 
 from accounts.database import execute
 from accounts.tenancy import all_workspaces
+from search.evaluation import jobs
 from search.indexing import training
 from search.ingestion import embedding, queue, reading, trash
 from search.models import Job
@@ -20,7 +22,8 @@ logger = logging.getLogger(__name__)
 # A workspace has two threads of a worker for each stage, and rejoins the queue after each batch.
 # That is the whole of fairness: however much it has uploaded, others wait for one batch at most.
 _turns: dict[tuple[str, str], threading.Semaphore] = defaultdict(lambda: threading.Semaphore(2))
-_training = threading.Lock()
+_training = threading.Semaphore(1)
+_long_jobs = threading.Semaphore(2)  # Syncs and evaluations leave the other threads to uploads.
 
 
 def wake(workspace: UUID, stage: str) -> None:
@@ -55,11 +58,7 @@ def advance(workspace: str, stage: str) -> None:
 
 @shared_task
 def train(workspace: str) -> None:
-    if _training.acquire(blocking=False):
-        try:
-            training.train_grown_indexes(UUID(workspace))
-        finally:
-            _training.release()
+    _if_free(_training, training.train_grown_indexes, UUID(workspace))
 
 
 @shared_task
@@ -67,6 +66,9 @@ def sweep() -> None:
     """Picks up lost messages, expired leases and jobs whose back-off is over."""
     for workspace, stage in execute("SELECT * FROM due_work()"):
         wake(workspace, stage)
+    for task, due in (sync_source, "due_sources"), (evaluate, "due_evaluations"):
+        for workspace, id in execute(f"SELECT * FROM {due}() ORDER BY random() LIMIT 20"):
+            task.delay(str(workspace), str(id))
 
 
 @shared_task
@@ -74,3 +76,24 @@ def tidy() -> None:
     for workspace in all_workspaces():
         trash.purge_expired(workspace)
         train(str(workspace))
+
+
+@shared_task
+def sync_source(workspace: str, source: str) -> None:
+    from search.sources.syncing import sync  # It imports the intake, which imports this module.
+
+    _if_free(_long_jobs, sync, UUID(workspace), UUID(source))
+
+
+@shared_task
+def evaluate(workspace: str, evaluation: str) -> None:
+    _if_free(_long_jobs, jobs.evaluate, UUID(workspace), UUID(evaluation))
+
+
+def _if_free(threads: threading.Semaphore, work: Callable[..., None], *arguments: UUID) -> None:
+    """What is passed over is still due, and is offered again."""
+    if threads.acquire(blocking=False):
+        try:
+            work(*arguments)
+        finally:
+            threads.release()

@@ -42,7 +42,8 @@ class Company:
     def hire(self, name, **fields):
         with as_worker(self.id):
             email = f"{name}@{self.slug}.example"
-            return Member.objects.create(name=name.title(), email=email, **fields)
+            fields = {"name": name.title(), "email": email} | fields
+            return Member.objects.create(workspace=self.admin.workspace, **fields)
 
     def add(self, text, title="", external_id=None, collection=None, metadata=None, wait=True):
         """One text document, as it stands once the worker has finished."""

@@ -7,6 +7,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 from uuid import uuid4
 
 import platformdirs
@@ -36,6 +37,9 @@ def use_a_fresh_installation():
     data_dir = tempfile.mkdtemp(prefix="citewell-tests-")
     atexit.register(shutil.rmtree, data_dir)
     os.environ.update(CITEWELL_DATA_DIR=data_dir, CITEWELL_DOWNLOADS_DIR=downloads)
+    # tests.tiny_models saves these when a test first needs one.
+    tiny = [str(Path(downloads, "tiny", name)) for name in ("wide", "sparse", "colbert")]
+    os.environ.update(CITEWELL_EXTRA_MODELS=",".join(tiny), CITEWELL_METRICS_TOKEN="for-metrics")
     # Playwright keeps an event loop in the tests' thread, which Django takes for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
     management.set_up_django()

@@ -1,6 +1,7 @@
 """Untrained models small enough to make in a test. Texts that share words get similar vectors."""
 
 import string
+from pathlib import Path
 
 from search.inference import telemetry
 
@@ -37,3 +38,14 @@ def save_embedder(folder, *, width=32, prompts=None, include_prompt=True):
     model.set_pooling_include_prompt(include_prompt)
     model.save(str(folder / "embedder"), create_model_card=False)
     return str(folder / "embedder")
+
+
+def offered(name):
+    """A model that the tests' installation lets workspaces choose. It is kept between runs."""
+    from django.conf import settings
+
+    [folder] = [Path(each) for each in settings.EXTRA_MODELS if each.endswith(name)]
+    if not (folder / "config.json").exists():
+        head = "BertForMaskedLM" if name == "sparse" else "BertModel"
+        save_encoder(folder, width=768 if name == "wide" else 32, head=head)
+    return str(folder)

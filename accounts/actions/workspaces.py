@@ -14,8 +14,7 @@ from accounts.tenancy import acting_as, as_worker
 
 def create_workspace(slug: str, name: str, admin_email: str) -> Member:
     """Returns its first admin, who has no sign-in yet."""
-    if not 0 < len(slug) <= 50 or slug != slugify(slug):
-        raise Refused("A workspace's slug is up to 50 lower-case letters, digits and hyphens.")
+    check_slug(slug)
     try:
         validate_email(admin_email)
     except ValidationError:
@@ -40,3 +39,8 @@ def change_workspace(actor: Member, **changes: object) -> Workspace:
         Workspace.objects.update(**changes)
         audit.record(actor, "workspace.changed", actor.workspace_id, old=old, new=changes)
         return Workspace.objects.get()
+
+
+def check_slug(slug: str) -> None:
+    if not 0 < len(slug) <= 50 or slug != slugify(slug):
+        raise Refused("A workspace's slug is up to 50 lower-case letters, digits and hyphens.")

@@ -32,5 +32,7 @@ class Described(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation = super().get_operation(*args, **kwargs)
         assert operation
-        operation["responses"] |= {"4XX": _ERROR, "503": _ERROR}
+        operation["responses"] |= dict.fromkeys(
+            ["400", "401", "403", "404", "409", "413", "415", "429", "503"], _ERROR
+        )
         return operation

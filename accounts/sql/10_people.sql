@@ -27,3 +27,9 @@ CREATE POLICY admins ON accounts_apikey USING ((SELECT is_admin())) WITH CHECK (
 );
 
 CREATE POLICY admins ON accounts_signon USING ((SELECT is_admin()));
+
+CREATE FUNCTION forget_sign_ins(people uuid[]) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+    DELETE FROM accounts_user u
+    WHERE id = ANY (people) AND NOT EXISTS (SELECT FROM accounts_member WHERE user_id = u.id)
+$$;

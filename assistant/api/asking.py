@@ -88,7 +88,7 @@ class Ask(Reading):
 
     @extend_schema(
         request=Question,
-        responses={(200, "application/json"): Reply, (200, "text/event-stream"): str},
+        responses={(200, "application/json"): Reply, (200, "text/event-stream"): dict},
     )
     def post(self, request: Request) -> HttpResponseBase:
         """With `stream`, the events `sources`, `text`, `citations` and `done`, or `error`."""

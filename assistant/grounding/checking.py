@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from assistant.events import Span
 from assistant.grounding import facts
-from assistant.grounding.pieces import Piece, pieces_of, span_of
+from assistant.grounding.pieces import Piece, pieces_of, span_between
 from search.analysis import analyzer_for, fold
 from search.inference import Classifier
 from search.retrieval.hits import Hit
@@ -149,4 +149,4 @@ def _spans(evidence: list[Piece]) -> list[Span]:
             runs[-1].append(piece)
         else:
             runs.append([piece])
-    return [span_of(run[0].hit, run[0].start, run[-1].end) for run in runs]
+    return [span_between(run[0], run[-1]) for run in runs]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -20,6 +20,7 @@ _WIDEST_GAP = 8
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])[ \t]+")
 _LINK = re.compile(r"\s?\[[^\[\]]{0,400}\]\([^()]{0,2000}\),?\s?")
 _ROW = re.compile(r"\|| \| |.*\S +\| ")
+_BARE_HEADING = re.compile(r"(?:[^\s|:.,;!?$€£%。：]+ ){0,6}[^\s|:.,;!?$€£%。：]{0,20}[^\W_]")
 _HAS_WORDS = re.compile(r"[^\W_]")
 
 
@@ -65,8 +66,7 @@ class Piece:
         return "".join(f"{name}: " for name in above) + lead + self.words
 
 
-def span_of(hit: Hit, start: int = 0, end: int | None = None) -> Span:
-    quote = hit.text[start:end]
+def span_of(hit: Hit) -> Span:
     return Span(
         document=hit.document,
         version=hit.version,
@@ -74,9 +74,23 @@ def span_of(hit: Hit, start: int = 0, end: int | None = None) -> Span:
         title=hit.title,
         heading=hit.heading,
         page=hit.page,
-        start=hit.start + start,
-        end=hit.start + start + len(quote),
-        quote=quote,
+        start=hit.start,
+        end=hit.end,
+        quote=hit.text,
+    )
+
+
+def span_between(first: Piece, last: Piece) -> Span:
+    hit = first.hit
+    is_deeper = first.heading and not plain(hit.heading).endswith(first.heading)
+    return replace(
+        span_of(hit),
+        heading=HEADING_SEPARATOR.join(
+            filter(None, [hit.heading, first.heading * bool(is_deeper)])
+        ),
+        start=hit.start + first.start,
+        end=hit.start + last.end,
+        quote=hit.text[first.start : last.end],
     )
 
 
@@ -112,7 +126,9 @@ def pieces_of(hit: Hit) -> list[Piece]:
 def _parts(text: str) -> Iterator[tuple[Kind, int, int]]:
     for block in parse_text(text).blocks:
         body = text[block.start : block.end]
-        if block.kind in ("heading", "code"):
+        if block.kind == "paragraph" and _is_bare_heading(body, text[block.end :]):
+            yield "heading", block.start, block.end
+        elif block.kind in ("heading", "code"):
             yield block.kind, block.start, block.end
         elif block.kind in ("row", "header_row") or _ROW.match(body):
             for line in re.finditer(r"\S(?:.*\S)?", body):
@@ -124,6 +140,11 @@ def _parts(text: str) -> Iterator[tuple[Kind, int, int]]:
             for start, end in _sentences(body[offset:]):
                 offset_in_text = block.start + offset
                 yield "item" if bullet else "sentence", offset_in_text + start, offset_in_text + end
+
+
+def _is_bare_heading(paragraph: str, rest: str) -> bool:
+    """A file's headings are stored without marks: a few words, unpunctuated, above more text."""
+    return bool(rest) and bool(_BARE_HEADING.fullmatch(paragraph))
 
 
 def _sentences(text: str) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from assistant.grounding.calibration import Calibration
 from assistant.grounding.draft import Draft
-from assistant.grounding.pieces import Piece, pieces_of, span_of
+from assistant.grounding.pieces import Piece, pieces_of, span_between
 from assistant.markdown import inert, plain
 from search.analysis import Analyzer
 from search.chunking import searchable_text
@@ -117,7 +117,7 @@ def quotation(pieces: list[Piece]) -> Draft:
         draft.text += _markdown(piece)
         following = pieces[position + 1] if position + 1 < len(pieces) else None
         if not (following and piece.adjoins(following)):
-            draft.cite([span_of(piece.hit, pieces[first].start, piece.end)])
+            draft.cite([span_between(pieces[first], piece)])
             first = position + 1
     return draft
 

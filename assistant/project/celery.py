@@ -3,6 +3,7 @@
 import os
 
 from celery import Celery
+from celery.signals import setup_logging
 from django.conf import settings
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "assistant.project.settings"
@@ -18,7 +19,6 @@ app = Celery("citewell", broker=settings.INSTALLATION.broker_url)
 app.conf.update(
     task_ignore_result=True,
     worker_prefetch_multiplier=1,
-    worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
     broker_connection_max_retries=None,
     beat_schedule={
@@ -26,5 +26,6 @@ app.conf.update(
         for task, seconds in SCHEDULE.items()
     },
 )
+setup_logging.connect(lambda **_: None, weak=False)  # Django's settings have done it.
 app.set_default()
 app.autodiscover_tasks()

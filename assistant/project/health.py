@@ -1,4 +1,3 @@
-from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 
 from accounts.database import execute
@@ -6,10 +5,7 @@ from accounts.database import execute
 
 def ready(request: HttpRequest) -> JsonResponse:
     """The models are loaded before the first request is taken, so only Postgres is in doubt."""
-    try:
-        execute("SELECT is_worker()")
-    except DatabaseError:
-        return JsonResponse({"detail": "The database is unavailable."}, status=503)
+    execute("SELECT is_worker()")
     return JsonResponse({"detail": "Ready."})
 
 

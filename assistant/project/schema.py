@@ -9,6 +9,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
+from django.db.migrations.loader import MigrationLoader
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
@@ -18,7 +19,7 @@ from assistant.launcher.errors import CannotStart
 _UPGRADE_LOCK = 0x63697465
 
 
-def ensure_current() -> None:
+def ensure_current(*, repair: bool = False) -> None:
     """Costs one query when nothing has changed. A host without the owner's URL skips it."""
     installation = settings.INSTALLATION
     if not installation.owner_database_url:
@@ -29,11 +30,11 @@ def ensure_current() -> None:
     wanted = _fingerprint(rules, installation.database_url)
     try:
         with psycopg.connect(installation.owner_database_url, autocommit=True) as owner:
-            if _recorded(owner) == wanted:
+            if _recorded(owner) == wanted and not repair:
                 return
             with psycopg.connect(installation.owner_database_url) as guard:
                 guard.execute("SELECT pg_advisory_xact_lock(%s)", [_UPGRADE_LOCK])
-                if _recorded(owner) != wanted:
+                if _recorded(owner) != wanted or repair:
                     if not installation.external_app_url:
                         _ensure_role(owner, str(application["user"]), str(application["password"]))
                     _upgrade(owner, rules, wanted)
@@ -64,6 +65,12 @@ def _ensure_role(owner: psycopg.Connection, name: str, password: str) -> None:
 
 
 def _upgrade(owner: psycopg.Connection, rules: str, fingerprint: str) -> None:
+    loader = MigrationLoader(connections["owner"])
+    if newer := loader.applied_migrations.keys() - loader.graph.nodes.keys():
+        raise CannotStart(
+            f"The database was upgraded by a newer Citewell ({'.'.join(min(newer))}). "
+            "Upgrade this one, or restore an older backup into an empty data directory."
+        )
     owner.execute("CREATE EXTENSION IF NOT EXISTS vector")
     owner.execute(schema.DROP_RULES.encode())
     call_command("migrate", database="owner", stdout=StringIO())

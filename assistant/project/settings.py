@@ -23,6 +23,9 @@ INSTALLATION = Installation.from_environment()
 SECRET_KEY = INSTALLATION.secret_key
 MODELS_DIR = INSTALLATION.models_dir
 TESSERACT = INSTALLATION.tesseract
+EXTRA_MODELS = list(
+    filter(None, map(str.strip, os.environ.get("CITEWELL_EXTRA_MODELS", "").split(",")))
+)
 LLM_URL = os.environ.get("CITEWELL_LLM_URL", "")
 LLM_MODEL = os.environ.get("CITEWELL_LLM_MODEL", "")
 LLM_KEY = os.environ.get("CITEWELL_LLM_KEY", "")
@@ -57,6 +60,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "assistant.project.requests.Gate",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -173,24 +177,37 @@ if INSTALLATION.owner_database_url:
     DATABASES["owner"] = _database(INSTALLATION.owner_database_url)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
-        "LOCATION": INSTALLATION.redis_url,
-    }
-}
-STORAGES = {
+STORAGES: dict[str, Any] = {
     "default": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
         "OPTIONS": {"location": INSTALLATION.files_dir},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if (_bucket := urlsplit(os.environ.get("CITEWELL_S3_URL", ""))).netloc:
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "endpoint_url": f"{_bucket.scheme}://{_bucket.netloc.rpartition('@')[2]}",
+            "bucket_name": _bucket.path.strip("/"),
+            "access_key": unquote(_bucket.username or "") or None,
+            "secret_key": unquote(_bucket.password or "") or None,
+            "region_name": os.environ.get("CITEWELL_S3_REGION") or "us-east-1",
+            "max_memory_size": 8 * 2**20,
+        },
+    }
 
+# Watching it
+
+METRICS_TOKEN = os.environ.get("CITEWELL_METRICS_TOKEN", "")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {"json": {"()": "assistant.project.logs.JsonLines"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "assistant": {"level": "INFO" if os.environ.get("CITEWELL_LOG_REQUESTS") else "WARNING"},
+    },
 }

@@ -17,6 +17,7 @@ from accounts.models import Workspace
 from assistant.events import Span
 from search.chunking import HEADING_SEPARATOR
 from search.retrieval.hits import Hit
+from search.retrieval.snippets import flowing
 
 register = template.Library()
 
@@ -65,6 +66,11 @@ def place(span: Span | Hit) -> str:
     headings = [name for name in span.heading.split(HEADING_SEPARATOR) if name != span.title]
     parts = [HEADING_SEPARATOR.join(headings), f"page {span.page}" if span.page else ""]
     return " · ".join(filter(None, parts))
+
+
+@register.filter
+def preview(span: Span) -> str:
+    return flowing(span.quote[:400], span.title)
 
 
 @register.filter

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from assistant.views import admin, asking
+from assistant.views import admin, asking, quality
 
 urlpatterns = [
     path("", asking.Ask.as_view(), name="ask"),
@@ -8,4 +8,6 @@ urlpatterns = [
     path("turns/<uuid:id>/", asking.Rating.as_view(), name="rating"),
     path("admin/", admin.InsightsPage.as_view(), name="insights"),
     path("admin/language-model/", admin.ModelPage.as_view(), name="settings-language-model"),
+    path("admin/quality/", quality.Lab.as_view(), name="quality"),
+    path("admin/evaluations/<uuid:id>/", quality.Report.as_view(), name="evaluation"),
 ]

@@ -10,7 +10,6 @@ from accounts.errors import Conflict, NotFound
 from accounts.models import Member
 from accounts.tenancy import acting_as
 from search import access
-from search.indexing import publishing
 from search.ingestion import intake, outcomes, trash
 from search.ingestion.intake import Receipt, Submission
 from search.models import Document, Job, Status, VersionText
@@ -56,7 +55,8 @@ def upload_texts(actor: Member, collection_id: UUID, texts: Sequence[Submission]
 
 def set_metadata(actor: Member, document_id: UUID, metadata: dict[str, Any]) -> None:
     with access.changing(actor, access.documents(), [document_id]) as documents:
-        _update(actor, documents, "document.described", metadata=metadata)
+        Document.objects.filter(id=document_id).update(metadata=metadata)
+        audit.record_each(actor, "document.described", documents)
 
 
 def retry_documents(actor: Member, document_ids: Iterable[UUID]) -> None:
@@ -92,16 +92,10 @@ def trash_documents(actor: Member, document_ids: Iterable[UUID]) -> None:
 def restore_documents(actor: Member, document_ids: Iterable[UUID]) -> None:
     with access.changing(actor, access.trashed_documents(), document_ids) as documents:
         access.require_free_ids((document.collection_id, document) for document in documents)
-        _update(actor, documents, "document.restored", trashed_at=None)
-        publishing.publish(documents)
+        trash.take_out(documents, actor)
 
 
 def purge_documents(actor: Member, document_ids: Iterable[UUID]) -> None:
     """Erase documents from the trash without waiting for their 30 days."""
     with access.changing(actor, access.trashed_documents(), document_ids) as documents:
         trash.purge(documents, actor)
-
-
-def _update(actor: Member, documents: list[Document], action: str, **changes: object) -> None:
-    Document.objects.filter(id__in=[document.id for document in documents]).update(**changes)
-    audit.record_each(actor, action, documents)

@@ -10,7 +10,7 @@ from accounts.api.base import MemberView
 from accounts.models import Scope
 from accounts.tenancy import acting_as
 from search.access import live_index
-from search.actions.ranking import set_ranking
+from search.actions.ranking import set_ranking, undo_ranking
 from search.analysis import analyzer_for
 from search.api.fields import MetadataField
 from search.retrieval.filters import Filters
@@ -156,3 +156,10 @@ class RankingView(MemberView):
         ranking = replace(Ranking(**live_index().ranking), **self.validated(RankingBody))
         set_ranking(self.member, ranking)
         return Response(asdict(ranking))
+
+
+class UndoRanking(MemberView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request) -> Response:
+        undo_ranking(self.member)
+        return Response(status=204)

@@ -35,14 +35,14 @@ UNDECLARED_PROMPTS = {
 
 
 def export(kind: Kind, name: str, revision: str, folder: Path, originals: Path) -> None:
-    pinned = _resolve(name, revision, originals)
+    pinned = resolve(name, revision, originals)
     original = OriginalNetwork(kind, name, pinned, originals, exporting=True)
     manifest = _describe(original, kind, name, pinned)
     _save_tokenizer(original.model.tokenizer, folder)
     replace(manifest, exported=export_network(original, manifest, folder)).write(folder)
 
 
-def _resolve(name: str, revision: str, originals: Path) -> str:
+def resolve(name: str, revision: str, originals: Path) -> str:
     """A repository's commit, or a digest of a folder's files."""
     if not Path(name).is_dir():
         config = huggingface_hub.hf_hub_download(

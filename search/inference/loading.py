@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from search.inference.interfaces import Classifier, Embedder, Reranker
+from search.inference.interfaces import Classifier, Embedder, ModelUnavailable, Reranker
 from search.inference.spec import ModelSpec
 from search.inference.store import Kind, prepare
 
 if TYPE_CHECKING:
     import httpx
+
+    from search.inference.token_level import Expander
 
 Model = TypeVar("Model")
 
@@ -35,6 +38,8 @@ def load_embedder(
 def load_reranker(
     spec: ModelSpec, models_dir: Path, *, client: httpx.Client | None = None
 ) -> Reranker:
+    if spec.provider == "colbert":
+        return cast(Reranker, _token_level("LateInteraction", spec, models_dir))
     if spec.provider != "local":
         from search.inference.hosted import HostedReranker
 
@@ -48,6 +53,28 @@ def load_classifier(spec: ModelSpec, models_dir: Path) -> Classifier:
     from search.inference.local import LocalCrossEncoder
 
     return _once(LocalCrossEncoder, "reranker", spec, models_dir)
+
+
+def load_expander(spec: ModelSpec, models_dir: Path) -> Expander:
+    return cast("Expander", _token_level("Expander", spec, models_dir))
+
+
+def pin(spec: ModelSpec, kind: str, models_dir: Path) -> ModelSpec:
+    """Fetch an embedder, a reranker or a sparse model, and tie it to the revision fetched."""
+    if kind == "sparse" and spec.provider == "local":
+        return replace(spec, revision=load_expander(spec, models_dir).revision)
+    if kind == "reranker" and spec.provider == "colbert":
+        return replace(spec, revision=_token_level("LateInteraction", spec, models_dir).revision)
+    if kind == "sparse" or spec.provider == "colbert":
+        raise ModelUnavailable(f"The provider {spec.provider} offers no {kind} model.")
+    return prepare(spec, cast(Kind, kind), models_dir)
+
+
+@lru_cache(maxsize=4)
+def _token_level(name: str, spec: ModelSpec, models_dir: Path) -> Any:
+    from search.inference import token_level
+
+    return getattr(token_level, name)(spec, models_dir)
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,24 @@
 
 from dataclasses import dataclass, field
 
-PROVIDERS = ("local", "openai", "cohere", "voyage", "tei")
+# "colbert" is a local reranker that scores by late interaction.
+PROVIDERS = ("local", "openai", "cohere", "voyage", "tei", "colbert")
+OFFERED_MODELS = {
+    "embedder": (
+        "ibm-granite/granite-embedding-30m-english",
+        "ibm-granite/granite-embedding-small-english-r2",
+        "ibm-granite/granite-embedding-107m-multilingual",
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "sentence-transformers/all-mpnet-base-v2",
+        "intfloat/e5-small-v2",
+    ),
+    "reranker": (
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
+        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+        "answerdotai/answerai-colbert-small-v1",
+    ),
+    "sparse": ("ibm-granite/granite-embedding-30m-sparse",),
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +35,10 @@ class ModelSpec:
     def __post_init__(self) -> None:
         if self.provider not in PROVIDERS:
             raise ValueError(f"Unknown provider {self.provider!r}: use {', '.join(PROVIDERS)}.")
+
+    @property
+    def runs_here(self) -> bool:
+        return self.provider in ("local", "colbert")
 
 
 def default_embedder(language: str) -> ModelSpec:

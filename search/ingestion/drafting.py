@@ -7,10 +7,10 @@ import orjson
 from django.db.models import F
 
 from accounts.database import execute
-from search import chunking
+from search import chunking, expansions
 from search.analysis import analyzer_for
 from search.indexing import publishing
-from search.model_choice import embedder_of
+from search.model_choice import embedder_of, expander_of
 from search.models import Index, Version
 from search.parsing import Extraction
 
@@ -26,12 +26,13 @@ _INSERT = """
     )
     INSERT INTO search_chunk (
         workspace_id, index_id, number, document_id, version_id, audience_id, page, start, "end",
-        length, digest, lexemes, heading, table_header, text, embedding
+        length, digest, lexemes, expansion, heading, table_header, text, embedding
     )
     SELECT %(workspace)s, %(index)s, new.*, known.embedding
     FROM json_to_recordset(%(drafts)s) AS new (
         number int, document uuid, version uuid, audience bigint, page int, start int, "end" int,
-        length int, digest uuid, lexemes tsvector, heading text, table_header text, text text
+        length int, digest uuid, lexemes tsvector, expansion tsvector, heading text,
+        table_header text, text text
     )
     LEFT JOIN known ON (known.document_id, known.digest) = (new.document, new.digest)
     ORDER BY new.number
@@ -43,12 +44,14 @@ _INSERTED_AT_ONCE = 4000
 def draft(index: Index, version: Version, extraction: Extraction) -> list[Draft]:
     analyzer, count_tokens = analyzer_for(index.language), embedder_of(index).count_tokens
     limit = min(index.chunk_tokens, embedder_of(index).max_tokens)
-    drafts = []
+    drafts: list[Draft] = []
+    wholes = []
     for passage in chunking.chunk(
         extraction, title=version.title, count_tokens=count_tokens, max_tokens=limit
     ):
         text = extraction.text[passage.start : passage.end]
         whole = chunking.searchable_text(version.title, passage.heading, passage.table_header, text)
+        wholes.append(whole)
         lexemes, length = analyzer.tsvector(whole)
         drafts.append(
             {
@@ -63,6 +66,9 @@ def draft(index: Index, version: Version, extraction: Extraction) -> list[Draft]
                 "digest": blake2b(whole.encode(), digest_size=16).hexdigest(),
             }
         )
+    if index.sparse:
+        for each, weights in zip(drafts, expander_of(index).expand_passages(wholes), strict=True):
+            each["expansion"] = expansions.as_tsvector(weights)
     return drafts
 
 

@@ -72,7 +72,7 @@ def submit_file(
     replaces: UUID | None = None,
 ) -> Receipt:
     name = PurePosixPath(file.name or "").name[-MAX_NAME_LENGTH:]
-    _check(file, name)
+    check_file(file, name)
     digest = hashlib.sha256(title.encode() + b"\0")
     for part in file.chunks():
         digest.update(part)
@@ -96,7 +96,7 @@ def submit_file(
     return receipt
 
 
-def _check(file: "File[Any]", name: str) -> None:
+def check_file(file: "File[Any]", name: str) -> None:
     if not file.size:
         raise Refused(f"{name} is empty.")
     if file.size > MAX_FILE_BYTES:

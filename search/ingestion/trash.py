@@ -10,7 +10,7 @@ from accounts import audit
 from accounts.models import Member
 from search.indexing import publishing
 from search.indexing.lock import changing_documents
-from search.models import Document, Version
+from search.models import Audience, Document, Version
 
 KEPT_FOR = timedelta(days=30)
 
@@ -22,6 +22,15 @@ def put_in(documents: list[Document], actor: Member | None) -> None:
         trashed_at=timezone.now()
     )
     audit.record_each(actor, "document.deleted", documents)
+
+
+def take_out(documents: list[Document], actor: Member | None) -> None:
+    """Belongs inside `changing_documents`."""
+    Document.objects.filter(id__in=[document.id for document in documents]).update(trashed_at=None)
+    for document in documents:
+        document.trashed_at = None
+    publishing.publish(documents)
+    audit.record_each(actor, "document.restored", documents)
 
 
 def purge(documents: list[Document], actor: Member | None) -> None:
@@ -39,5 +48,6 @@ def purge_expired(workspace: UUID) -> None:
         with changing_documents(workspace):
             expired = Document.objects.filter(trashed_at__lt=timezone.now() - KEPT_FOR)
             if not (documents := list(expired[:200])):
+                Audience.objects.exclude(restriction="").filter(documents=None).delete()
                 return
             purge(documents, None)

@@ -1,6 +1,8 @@
 from search.models.documents import Document, Job, Status, Version, VersionText
+from search.models.evaluation import Evaluation, QuestionSet
 from search.models.index import Cell, Chunk, Index, Posting, Sketch, Tally
 from search.models.sharing import Audience, Collection, Manager, Reader
+from search.models.sources import Source, SourceItem
 
 __all__ = [
     "Audience",
@@ -8,12 +10,16 @@ __all__ = [
     "Chunk",
     "Collection",
     "Document",
+    "Evaluation",
     "Index",
     "Job",
     "Manager",
     "Posting",
+    "QuestionSet",
     "Reader",
     "Sketch",
+    "Source",
+    "SourceItem",
     "Status",
     "Tally",
     "Version",

@@ -26,9 +26,12 @@ class Index(TenantModel):
     is_live = models.BooleanField(default=False)
     language = models.CharField(max_length=10)
     chunk_tokens = models.PositiveIntegerField()
-    embedder = models.JSONField()  # Both as search.model_choice stores them.
+    embedder = models.JSONField()  # The models as search.model_choice stores them.
     reranker = models.JSONField()
+    sparse = models.JSONField(null=True)
     ranking = models.JSONField()  # Every field of a Ranking, so that new defaults change nothing.
+    ranking_by_kind = models.JSONField(default=dict)
+    earlier_ranking = models.JSONField(null=True)  # Both of those, for undoing a change.
     chunks_numbered = models.PositiveIntegerField(default=0)
     centre = HalfVectorField(null=True)  # The mean vector, once there are cells.
     vectors_at_training = models.PositiveIntegerField(default=0)
@@ -56,6 +59,7 @@ class Chunk(TenantModel):
     digest = models.UUIDField()  # Of what was embedded, so that it need not be embedded again.
     embedding = HalfVectorField(null=True)
     lexemes = SearchVectorField()
+    expansion = SearchVectorField(null=True)  # Learned sparse terms, if the index has a model.
     heading = models.TextField()
     table_header = models.TextField()
     text = models.TextField()

@@ -1,7 +1,7 @@
 """Narrows a search. Filters apply inside each list, before its limit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -19,6 +19,9 @@ class Filters:
     updated_after: datetime | None = None
     updated_before: datetime | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    def only(self, document: UUID) -> "Filters":
+        return replace(self, documents=[document])
 
     def document_conditions(self) -> tuple[str, ...]:
         conditions = {

@@ -1,6 +1,5 @@
 """Runs the search statement for the member in context."""
 
-from dataclasses import fields
 from typing import Any
 
 import orjson
@@ -11,8 +10,7 @@ from search.retrieval.filters import Filters
 from search.retrieval.hits import Hit, Placing
 from search.retrieval.query import Query
 from search.retrieval.ranking import Ranking
-from search.retrieval.statement import statement
-from search.vectors import Vectors, literal
+from search.retrieval.statement import FUSION_ALONE, statement
 
 # How much a search reads. docs/search.md gives the recall that these buy.
 BUDGETS = {
@@ -21,6 +19,7 @@ BUDGETS = {
     "exact_scan_limit": 2500,
     "sketch_budget": 40,  # Times the square root of the number of readable chunks.
     "spare_sketches": 250,
+    "expansion_budget": 30_000,
 }
 # A phrase can be made of common words, and must not be missed for that.
 _PHRASE_POSTINGS_BUDGET = 200_000
@@ -29,7 +28,7 @@ _PHRASE_POSTINGS_BUDGET = 200_000
 def search_lists(
     index: Index,
     query: Query,
-    vector: Vectors | None,
+    encoded: dict[str, Any],
     weights: dict[str, float],
     ranking: Ranking,
     filters: Filters,
@@ -37,7 +36,7 @@ def search_lists(
 ) -> list[Hit]:
     """Fuse the lists named in `weights`."""
     parameters: dict[str, Any] = {
-        **{field.name: getattr(ranking, field.name) for field in fields(ranking)},
+        **vars(ranking),
         **{f"{name}_weight": float(weight) for name, weight in weights.items()},
         **BUDGETS,
         **filters.parameters(),
@@ -50,12 +49,23 @@ def search_lists(
         "exact_terms": len(query.exact_terms),
         "every_word": query.every_word,
         "exact": query.exact,
-        "vector": None if vector is None else literal(vector),
+        **encoded,
     }
     if "<" in query.exact:
         parameters["postings_budget"] = _PHRASE_POSTINGS_BUDGET
     sql = statement(tuple(weights), bool(filters.collections), filters.document_conditions())
     return [_hit(*row) for row in execute(sql, parameters)]
+
+
+def fuse(entries: list[tuple[str, int, float]], ranking: Ranking, limit: int) -> list[Any]:
+    """Numbers and scores, from lists that are already known as (list, number, score)."""
+    weights = ranking.weights()
+    rows = [
+        (name, weights[name], number, score) for name, number, score in entries if name in weights
+    ]
+    return execute(
+        FUSION_ALONE, vars(ranking) | {"entries": orjson.dumps(rows).decode(), "limit": limit}
+    )
 
 
 def _hit(*columns: Any) -> Hit:

@@ -8,6 +8,7 @@ import regex
 from search.analysis import Analyzer, Token
 
 MAX_QUERY_LENGTH = 4000
+_MOST_KEYWORDS = 5
 _QUOTED = regex.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
@@ -17,6 +18,7 @@ class Query:
     every_word: str  # A tsquery for passages that hold all the words.
     exact: str  # A tsquery for the quoted phrases and identifiers, or "".
     exact_terms: frozenset[str]
+    kind: str  # "identifier", "keywords" or "question".
 
 
 def parse(text: str, analyzer: Analyzer) -> Query:
@@ -26,7 +28,9 @@ def parse(text: str, analyzer: Analyzer) -> Query:
     phrases = [analyzer.tokens(phrase) for phrase in _QUOTED.findall(text)]
     exact = [f"'{term}'" for term in identifiers] + [_phrase(phrase) for phrase in phrases]
     quoted = (part for phrase in phrases for token in phrase for part in token.parts if part)
+    is_sentence = len(tokens) > _MOST_KEYWORDS or text.rstrip().endswith(("?", "？", "؟"))
     return Query(
+        kind="question" if is_sentence else "identifier" if identifiers else "keywords",
         terms=Counter(analyzer.terms(text)),
         every_word=" & ".join(f"'{word}'" for word in words),
         exact=" & ".join(filter(None, exact)),

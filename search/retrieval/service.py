@@ -1,9 +1,9 @@
 """From a member's words to passages that they may read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from accounts import audit
@@ -11,19 +11,21 @@ from accounts.database import execute
 from accounts.errors import Refused, Unavailable
 from accounts.models import Member
 from accounts.tenancy import acting_as
+from search import expansions
 from search.access import live_index
 from search.analysis import analyzer_for
 from search.inference import ModelUnavailable
-from search.model_choice import embedder_of, reranker_of
+from search.model_choice import embedder_of, expander_of, reranker_of
 from search.models import Index
 from search.retrieval import query as queries
 from search.retrieval import reranking
 from search.retrieval.filters import Filters
 from search.retrieval.hits import Hit, Results
 from search.retrieval.lists import search_lists
-from search.retrieval.ranking import Ranking
+from search.retrieval.ranking import Ranking, ranking_for
+from search.vectors import literal
 
-Mode = Literal["hybrid", "keyword", "ts_rank", "vector"]
+Mode = Literal["hybrid", "keyword", "ts_rank", "vector", "sparse"]
 _PASSAGES_PER_DOCUMENT = 4
 
 
@@ -45,28 +47,17 @@ def retrieve(
     if index is None:
         with acting_as(member):
             index = live_index()
-    ranking = ranking or Ranking(**index.ranking)
     results = Results([])
     query = queries.parse(text, analyzer_for(index.language))
-    weights = _weights(mode, query, ranking)
-
-    vector = None
-    if "vector" in weights:
-        try:
-            with _timed(results, "embedding"):
-                vector = embedder_of(index).embed_query(text)
-        except ModelUnavailable as error:
-            if mode == "vector":
-                raise Unavailable(f"The embedding model is unavailable: {error}") from error
-            results.notices.append(f"Searched by keyword only. The embedding model failed: {error}")
-            del weights["vector"]
-            weights.setdefault("keyword", 1)
+    ranking = ranking or ranking_for(index, query.kind)
+    weights = _weights(mode, query, ranking, index)
+    encoded = _encode(text, mode, index, weights, results)
 
     wanted = max(
         limit * _PASSAGES_PER_DOCUMENT if by_document else limit, ranking.rerank_depth * rerank
     )
     with _timed(results, "sql"), acting_as(member):
-        hits = search_lists(index, query, vector, weights, ranking, filters or Filters(), wanted)
+        hits = search_lists(index, query, encoded, weights, ranking, filters or Filters(), wanted)
         if mode != "hybrid":
             for hit in hits:
                 hit.score = hit.placings[mode].score
@@ -92,16 +83,35 @@ def check_query(text: str, longest: int = queries.MAX_QUERY_LENGTH) -> None:
         raise Refused("The text cannot hold a NUL character.")
 
 
-def _weights(mode: Mode, query: queries.Query, ranking: Ranking) -> dict[str, float]:
+def _weights(mode: Mode, query: queries.Query, ranking: Ranking, index: Index) -> dict[str, float]:
+    if mode == "sparse" and not index.sparse:
+        raise Refused("This workspace's index has no learned sparse model.")
     if mode != "hybrid":
         return {mode: 1}
-    weights = {
-        "keyword": 1 - ranking.alpha,
-        "ts_rank": ranking.ts_rank_weight,
-        "exact": ranking.exact_weight if query.exact else 0,
-        "vector": ranking.alpha,
+    applies = {"exact": query.exact, "sparse": index.sparse}
+    return {name: weight for name, weight in ranking.weights().items() if applies.get(name, True)}
+
+
+def _encode(
+    text: str, mode: Mode, index: Index, weights: dict[str, float], results: Results
+) -> dict[str, Any]:
+    """The parameters that models supply. A list whose model fails is taken out of `weights`."""
+    encoders: dict[str, Callable[[], dict[str, Any]]] = {
+        "vector": lambda: {"vector": literal(embedder_of(index).embed_query(text))},
+        "sparse": lambda: expansions.as_parameters(expander_of(index).expand_query(text)),
     }
-    return {name: weight for name, weight in weights.items() if weight}
+    encoded: dict[str, Any] = {}
+    for name in encoders.keys() & weights.keys():
+        try:
+            with _timed(results, f"{name} model"):
+                encoded |= encoders[name]()
+        except ModelUnavailable as error:
+            if name == mode:
+                raise Unavailable(f"The {name} model is unavailable: {error}") from error
+            results.notices.append(f"Searched without the {name} list. Its model failed: {error}")
+            del weights[name]
+            weights.setdefault("keyword", 1)
+    return encoded
 
 
 def _page(

@@ -1,8 +1,10 @@
 """The part of a passage to show in a list of results. It is text and offsets, never markup."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from search.analysis import Analyzer
+from search.outline import heading_name
 
 _LEAD = 50
 
@@ -15,6 +17,17 @@ class Snippet(NamedTuple):
         """The text in order, each piece with whether it is marked."""
         cuts = [0, *(offset for mark in self.marks for offset in mark), len(self.text)]
         return [(self.text[cuts[n] : cuts[n + 1]], n % 2 == 1) for n in range(len(cuts) - 1)]
+
+
+def flowing(text: str, title: str) -> str:
+    """A passage on one line, without the title that is shown above it."""
+    lines = [heading_name(line) for line in text.splitlines() if line.strip()]
+    lines = lines[1:] if lines[1:] and lines[0] == title else lines
+    ends = (
+        " " if line[-1:] in ".:?!,;。" or after[:1].islower() else " · "
+        for line, after in pairwise(lines)
+    )
+    return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=False))
 
 
 def snippet(text: str, query: str, analyzer: Analyzer, length: int = 240) -> Snippet:

@@ -16,11 +16,16 @@ _IN_SCOPE = "AND (audience IN (SELECT audience_id FROM scope)) IS TRUE"
 _FILTERED = "AND ({} IN (SELECT number FROM filtered)) IS TRUE"
 _ELIGIBLE = """SELECT c.* FROM {} e, LATERAL (
     SELECT number, embedding FROM search_chunk WHERE index_id = %(index)s AND {} OFFSET 0) c"""
+_GIVEN_LISTS = """SELECT e ->> 0 AS list, (e -> 1)::float8 AS weight, (e -> 2)::int AS number,
+    (e -> 3)::float8 AS score FROM jsonb_array_elements(%(entries)s::jsonb) e"""
+FUSION_ALONE = (f"WITH\n{read_sql(__package__, 'fusion')} SELECT number, score FROM fused").format(
+    lists=_GIVEN_LISTS
+)
 
 
 @cache
 def statement(lists: tuple[str, ...], by_collection: bool, conditions: tuple[str, ...]) -> str:
-    """`lists` are among keyword, ts_rank, exact and vector."""
+    """`lists` are among keyword, ts_rank, exact, sparse and vector."""
     blanks = {
         "columns": COLUMNS,
         "in_collections": _IN_COLLECTIONS if by_collection else "",
@@ -40,7 +45,7 @@ def statement(lists: tuple[str, ...], by_collection: bool, conditions: tuple[str
         ),
     }
     # The other text lists choose among BM25's matches.
-    needed = ["keyword", *lists] if set(lists) - {"vector"} else lists
+    needed = ["keyword", *lists] if {"ts_rank", "exact"} & set(lists) else lists
     parts = ["scope", *(["filtered"] if conditions else []), *dict.fromkeys(needed), "fusion"]
     steps = ",\n".join(read_sql(__package__, part) for part in parts)
     return f"WITH\n{steps}\n{read_sql(__package__, 'hits')}".format_map(blanks)

@@ -11,7 +11,7 @@ from search.access import live_index
 from search.analysis import analyzer_for
 from search.retrieval.filters import Filters
 from search.retrieval.service import retrieve
-from search.retrieval.snippets import snippet
+from search.retrieval.snippets import flowing, snippet
 
 RESULTS = 20
 FILE_TYPES = {
@@ -52,7 +52,10 @@ class Search(MemberPage):
                 self.member, words, limit=RESULTS, filters=filters, by_document=True, index=index
             )
             analyzer, notices = analyzer_for(index.language), found.notices
-            results = [(hit, snippet(hit.text, words, analyzer).pieces()) for hit in found.hits]
+            results = [
+                (hit, snippet(flowing(hit.text, hit.title), words, analyzer).pieces())
+                for hit in found.hits
+            ]
         return self.render(
             "search/search.html",
             asked=asked,

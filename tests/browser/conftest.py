@@ -8,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.cast import signed_in
 
-expect.set_options(timeout=60_000)
+PATIENCE = 30_000
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +34,7 @@ def new_page(browser):
             browser.new_context(**{"viewport": {"width": 1440, "height": 900}} | options)
         )
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(PATIENCE)
         page.on("console", note)
         page.on("pageerror", lambda error: errors.append(str(error)))
         return page

@@ -1,5 +1,7 @@
 """A real OpenID Connect provider, on loopback."""
 
+import re
+
 import httpx
 import pytest
 from oidc_provider_mock import run_server_in_thread
@@ -28,7 +30,8 @@ def sign_on(new_page, site, company, issuer):
         httpx.put(f"{issuer}/users/{subject}", json=claims).raise_for_status()
         page = new_page()
         # The provider's own page asks for a style sheet from elsewhere.
-        page.route("https://**", lambda route: route.fulfill(body="", content_type="text/css"))
+        elsewhere = re.compile(r"^(?!http://127\.0\.0\.1:)")
+        page.route(elsewhere, lambda route: route.fulfill(body="", content_type="text/css"))
         page.goto(f"{site}/sign-in/")
         page.get_by_text("Use single sign-on").click()
         page.get_by_label("short name").fill(company.slug)

@@ -1,6 +1,7 @@
 """Every route, and who may use it. A route or an action that is missing from the table fails."""
 
 import re
+from datetime import timedelta
 from functools import cached_property
 
 import pytest
@@ -8,10 +9,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.test.client import MULTIPART_CONTENT
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from accounts.actions import keys
-from search.actions import documents
+from accounts.tenancy import as_worker
+from search.actions import documents, sharing
+from search.grants import Grantees
+from search.models import QuestionSet
 from tests.cast import Api, ask, signed_in
+from tests.files import pdf
 
 SECRET = "73,500"
 # The cast who are let in. Everyone else in it must get 403 or 404.
@@ -22,6 +28,7 @@ LEVELS = {
     "sharers": {"owner", "admin"},
     "managers": {"owner"},
     "admins": {"admin"},
+    "keepers": {"keeper"},  # An admin who also manages the collection.
     "its owner": {"teammate"},
     "holder": {"teammate", "admin"},
     "oneself": {"outsider", "admin"},
@@ -72,6 +79,16 @@ API = {
     "workspace/": "admins; get: members",
     "sign-on/": "admins",
     "audit/": "admins",
+    "collections/<id>/sources/": "keepers",
+    "sources/<id>/": "keepers",
+    "diagnosis/": "readers",
+    **dict.fromkeys(
+        [
+            *("ranking/undo/", "indexes/", "indexes/switch/", "indexes/resume/", "reranker/"),
+            *("question-sets/", "question-sets/<id>/", "evaluations/<id>/"),
+        ],
+        "admins",
+    ),
 }
 PAGES = {
     "": "members; sample: admins",
@@ -82,6 +99,7 @@ PAGES = {
     "library/<id>/": "managers; get: viewers; describe: sharers",
     "library/<id>/upload/": "managers",
     "library/<id>/sharing/": "sharers",
+    "library/<id>/sources/": "keepers",
     "documents/<id>/": "readers",
     "documents/<id>/download/": "readers",
     "documents/<id>/pages/<page>/": "readers",
@@ -95,6 +113,7 @@ PAGES = {
             *("admin/", "admin/people/", "admin/people/<id>/", "admin/groups/"),
             *("admin/groups/<id>/", "admin/service-accounts/", "admin/sign-on/", "admin/audit/"),
             *("admin/workspace/", "admin/ranking/", "admin/language-model/"),
+            *("admin/models/", "admin/quality/", "admin/evaluations/<id>/"),
         ],
         "admins",
     ),
@@ -107,6 +126,19 @@ TABLE = {
     "^mcp/?$": "members",
     "scim/v2/<path>": "admins",
 }
+
+
+ACTS_ON = {
+    ("keys", "revoke"): "keys",
+    ("sources", "sync"): "sources",
+    ("sources", "remove"): "sources",
+    ("quality", "run"): "sets",
+    ("quality", "delete"): "sets",
+}
+# What these act on does not exist in a new workspace.
+FINDS_NOTHING = re.compile(
+    r"sign-on/ get|indexes/\S* (delete|post)|models/ (switch|resume|discard)"
+)
 
 
 def routes(patterns, prefix=""):
@@ -131,8 +163,6 @@ def calls():
 
 class World:
     def __init__(self, company):
-        from tests.files import pdf
-
         self.company = company
         self.document = company.upload("bonus.pdf", pdf([f"The bonus is {SECRET} euros."]))
         self.turn = ask(company.teammate, "What is the bonus?")
@@ -143,6 +173,28 @@ class World:
         document = self.company.add("Old news.")
         documents.trash_documents(self.company.owner, [document.id])
         return document
+
+    @cached_property
+    def keeper(self):
+        keeper = self.company.hire("keeper", is_admin=True)
+        managers = Grantees(members=[keeper.id, self.company.owner.id])
+        sharing.set_managers(self.company.owner, self.company.collection.id, managers)
+        return keeper
+
+    @cached_property
+    def source(self):
+        with as_worker(self.company.id):
+            never = timezone.now() + timedelta(days=1)
+            return self.company.collection.sources.create(kind="folder", location="/", due_at=never)
+
+    @cached_property
+    def evaluation(self):
+        with as_worker(self.company.id):
+            questions = QuestionSet.objects.create(member=self.company.admin, questions=[])
+            return questions.evaluations.create(status="failed", error="Not run.")
+
+    def member(self, role):
+        return self.keeper if role == "keeper" else getattr(self.company, role)
 
     def id_for(self, noun):
         company = self.company
@@ -157,7 +209,13 @@ class World:
             "groups": company.team.id,
             "keys": self.key.id,
         }
-        return self.trashed.id if noun == "trash" else ids[noun]
+        made_on_demand = {
+            "trash": lambda: self.trashed.id,
+            "sources": lambda: self.source.id,
+            "sets": lambda: self.evaluation.question_set_id,
+            "evaluations": lambda: self.evaluation.id,
+        }
+        return ids.get(noun) or made_on_demand[noun]()
 
     def path(self, route):
         path = re.sub(r"(\w+)/<id>", lambda m: f"{m[1]}/{self.id_for(m[1])}", route)
@@ -178,7 +236,13 @@ class World:
             "target": company.collection.id,
             "documents": documents if is_page else [{"text": "More."}],
             "members": [company.owner.id],
-            "id": self.key.id if name == "revoke" else company.outsider.id,
+            "id": self.id_for(
+                ACTS_ON.get((route.split("/")[-2 if is_page else 0], name), "members")
+            ),
+            "document": self.document.id,
+            "kind": "folder",
+            "location": "/",
+            "every_minutes": 60,
             "email": "new@example.com",
             "issuer": "https://id.example.com",
             "feedback": "up",
@@ -191,7 +255,9 @@ class World:
         path, body = self.path(route), self.body(route, name)
         if name == "get" and not is_action:
             return client.get(path, {"q": "bonus"})
-        is_upload = name == "post" and route.endswith(("documents/", "versions/", "upload/"))
+        is_upload = name == "post" and route.endswith(
+            ("documents/", "versions/", "upload/", "sets/")
+        )
         if is_action or is_upload:
             body |= {"do": name, "file": SimpleUploadedFile("new.txt", b"New text.")}
             del body["messages"]
@@ -240,9 +306,9 @@ def test_only_those_in_the_table_are_let_in(worlds, new_company, route, name, is
         assert SECRET not in response.text
 
     for role in sorted(let_in)[: None if name == "get" else 1]:
-        response = world.call(client_of(getattr(world.company, role)), route, name, is_action)
+        response = world.call(client_of(world.member(role)), route, name, is_action)
         assert response.status_code not in (401, 403, 500), role
-        assert response.status_code != 404 or (route, name) == ("api/v1/sign-on/", "get"), role
+        assert response.status_code != 404 or FINDS_NOTHING.search(f"{route} {name}"), role
         assert role in LEVELS["readers"] or SECRET.encode() not in response.getvalue()
     if name == "get":
         worlds["world"] = world

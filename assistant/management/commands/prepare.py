@@ -6,6 +6,7 @@ from django.core.management import CommandParser
 from accounts import commands
 from accounts.schema import require_restricted_role
 from assistant import first_run
+from assistant.project.schema import ensure_current
 from assistant.workspaces import prepare_models
 
 
@@ -14,8 +15,11 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="for the set-up link")
+        parser.add_argument("--repair", action="store_true", help="lay every policy again")
 
-    def handle(self, url: str, **_: Any) -> None:
+    def handle(self, url: str, repair: bool, **_: Any) -> None:
+        if repair:
+            ensure_current(repair=True)
         require_restricted_role()
         prepare_models("en")
         if first_run.is_pending():

@@ -12,9 +12,9 @@ from accounts.models import Member
 from accounts.tenancy import acting_as
 from search import access
 from search.actions import collections, documents
-from search.folders import files_under
 from search.ingestion.waiting import jobs_left
 from search.models import Collection, Job, Status
+from search.sources.folder import files_under
 from search.terminal import printable
 
 

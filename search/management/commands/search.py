@@ -9,7 +9,7 @@ from accounts.tenancy import acting_as
 from search.access import live_index
 from search.analysis import analyzer_for
 from search.retrieval.service import Mode, retrieve
-from search.retrieval.snippets import snippet
+from search.retrieval.snippets import flowing, snippet
 from search.terminal import printable
 
 
@@ -33,7 +33,9 @@ class Command(MemberCommand):
         for hit in found.hits:
             place = filter(None, [hit.title, hit.heading, hit.page and f"page {hit.page}"])
             console.print(printable(" › ".join(map(str, place))), style="bold")
-            pieces = snippet(hit.text, words, analyzer_for(index.language)).pieces()
+            pieces = snippet(
+                flowing(hit.text, hit.title), words, analyzer_for(index.language)
+            ).pieces()
             styled = ((printable(text), "yellow" if marked else "") for text, marked in pieces)
             console.print(Text.assemble(*styled), end="\n\n")
         if not found.hits:

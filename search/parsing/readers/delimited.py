@@ -17,13 +17,16 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
 def read(data: bytes, draft: Draft) -> None:
+    draft.add_table(rows_of(decode(data)))
+
+
+def rows_of(text: str) -> Iterator[list[str]]:
     csv.field_size_limit(MAX_CHARACTERS)
-    text = decode(data)
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], hint[1]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:100_000], candidate))
-    draft.add_table(_rows(text, separator))
+    return _rows(text, separator)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -1,0 +1,1 @@
+"""What an operator does to a whole installation, with the tables' owner's reach."""

@@ -1,0 +1,138 @@
+"""One workspace, out of one installation and into another, with its text and vectors as they are."""
+
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.db.models import BigAutoField, ForeignKey
+from psycopg import sql
+
+from accounts.actions.workspaces import check_slug
+from accounts.errors import Conflict
+from accounts.models import SignOn
+from accounts.sealing import seal, unseal
+from accounts.tenancy import as_worker
+from assistant.models import LanguageModel
+from assistant.operations import archive
+from search.models import Index, Source
+
+# Numbered rows that other columns name without a foreign key.
+_LOOSE_REFERENCES = {
+    "search_posting": {"audience": "search_audience"},
+    "search_sketch": {"audience": "search_audience"},
+}
+_SEALED = {
+    SignOn: ["sealed_secret"],
+    LanguageModel: ["sealed_key"],
+    Source: ["sealed_secret"],
+    Index: ["embedder", "reranker"],
+}
+# Sign-ins belong to the installation, and allowances to its operator.
+_LEFT_BEHIND = "accounts_allowance"
+_SPARE_IDS = 1_000_000  # For rows that others insert while a range is being reserved.
+
+
+def export_workspace(workspace: UUID, path: Path) -> archive.Manifest:
+    """Its stored credentials are in the file in the clear: the installation's key must not be."""
+    with as_worker(workspace):
+        values = [
+            v
+            for model, names in _SEALED.items()
+            for row in model.objects.values_list(*names)
+            for v in row
+        ]
+    sealed = {value["key"] if isinstance(value, dict) else value for value in values}
+    extra = {"kind": "export", "id": str(workspace), "secrets": {s: unseal(s) for s in sealed if s}}
+    with archive.connect() as owner:
+        return archive.write(path, owner, extra, workspace)
+
+
+def import_workspace(path: Path, slug: str | None = None) -> archive.Manifest:
+    if slug is not None:
+        check_slug(slug)
+    with archive.opened(path, "export") as (source, manifest), archive.connect() as owner:
+        workspace = UUID(manifest["id"])
+        tables = manifest["tables"].keys() - {_LEFT_BEHIND}
+        models = [model for model in archive.models() if model._meta.db_table in tables]
+        for table in (model._meta.db_table for model in models):
+            _run(owner, "CREATE TEMP TABLE {} (LIKE {}) ON COMMIT DROP", f"new_{table}", table)
+            archive.load_table(source, manifest, owner, table, f"new_{table}")
+        owner.execute("UPDATE new_accounts_workspace SET slug = coalesce(%s, slug)", [slug])
+        _require_new(owner)
+        owner.execute("UPDATE new_accounts_member SET user_id = NULL")
+        _reseal(owner, manifest["secrets"])
+        _renumber(owner, models)
+
+        owner.execute("SET CONSTRAINTS ALL DEFERRED")
+        for model in models:
+            table, key = (
+                model._meta.db_table,
+                "workspace_id" if hasattr(model, "workspace") else "id",
+            )
+            # Whatever the file holds, it adds rows to this workspace alone.
+            _run(
+                owner,
+                "INSERT INTO {} SELECT * FROM {} WHERE {} = %s",
+                table,
+                f"new_{table}",
+                key,
+                values=[workspace],
+            )
+        archive.load_files(source, f"{workspace}/")
+    return manifest
+
+
+def _run(owner: archive.Owner, statement: Any, *names: str, values: Any = None) -> Any:
+    return owner.execute(sql.SQL(statement).format(*map(sql.Identifier, names)), values)
+
+
+def _require_new(owner: archive.Owner) -> None:
+    clash = """SELECT old.slug, old.id = new.id FROM accounts_workspace old
+               JOIN new_accounts_workspace new ON old.id = new.id OR old.slug = new.slug"""
+    for slug, is_same in owner.execute(clash):
+        advice = "This is that workspace: erase it first." if is_same else "Give another --slug."
+        raise Conflict(f"There is already a workspace called {slug}. {advice}")
+
+
+def _reseal(owner: archive.Owner, secrets: dict[str, str]) -> None:
+    for model, names in _SEALED.items():
+        for name in names:
+            kind = "jsonb" if model is Index else "text"
+            for old, secret in secrets.items():
+                change = "UPDATE {} SET {} = replace({}::text, %s, %s)::" + kind
+                _run(
+                    owner,
+                    change,
+                    f"new_{model._meta.db_table}",
+                    name,
+                    name,
+                    values=[old, seal(secret)],
+                )
+
+
+def _renumber(owner: archive.Owner, models: list[Any]) -> None:
+    """Moves each table's serial ids, all by the same amount, into a range that is free here."""
+    shifts = {}
+    for table in (m._meta.db_table for m in models if isinstance(m._meta.pk, BigAutoField)):
+        reserve = """SELECT coalesce(setval(name, nextval(name) + %s + high - low) - high, 0)
+                     FROM pg_get_serial_sequence(%s, 'id') name,
+                          (SELECT min(id) AS low, max(id) AS high FROM {}) _"""
+        [(shifts[table],)] = _run(owner, reserve, f"new_{table}", values=[_SPARE_IDS, table])
+    for model in models:
+        table = model._meta.db_table
+        keys = (field for field in model._meta.concrete_fields if isinstance(field, ForeignKey))
+        targets = {key.column: key.target_field.model._meta.db_table for key in keys}
+        for column, target in ({"id": table} | targets | _LOOSE_REFERENCES.get(table, {})).items():
+            if target in shifts:
+                _run(
+                    owner,
+                    "UPDATE {} SET {} = {} + %s",
+                    f"new_{table}",
+                    column,
+                    column,
+                    values=[shifts[target]],
+                )
+    owner.execute(
+        "UPDATE new_assistant_turn SET found = ARRAY(SELECT unnest(found) + %s)",
+        [shifts["search_chunk"]],
+    )

@@ -1,0 +1,1 @@
+"""Measures search on labelled questions, with the permissions of whoever asks."""

@@ -1,0 +1,46 @@
+"""An evaluation in a worker. Its state is in Postgres, so a killed worker only delays it."""
+
+import time
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.errors import Refused
+from accounts.tenancy import as_worker
+from search.evaluation import learning, running
+from search.models import Evaluation, Status
+
+LEASE = timedelta(minutes=2)
+
+
+def evaluate(workspace: UUID, evaluation_id: UUID) -> None:
+    def update(**changes: object) -> None:
+        with as_worker(workspace):
+            if not Evaluation.objects.filter(id=evaluation_id).update(**changes):
+                raise Refused("It was deleted.")
+
+    def tick() -> None:
+        nonlocal renewed
+        if time.monotonic() - renewed > 5:
+            renewed = time.monotonic()
+            update(leased_until=timezone.now() + LEASE)
+
+    with as_worker(workspace):
+        waiting = Evaluation.objects.filter(id=evaluation_id, report__isnull=True, error="")
+        claim = {"status": Status.PROCESSING, "leased_until": timezone.now() + LEASE}
+        if not waiting.filter(leased_until__lte=timezone.now()).update(**claim):
+            return
+        labelled = waiting.select_related("question_set__member").get().question_set
+    member, questions, renewed = labelled.member, labelled.questions, time.monotonic()
+    try:
+        if not member.is_active:
+            raise Refused("Its owner has been deactivated.")
+        report = running.report(member, questions, running.run(member, questions, True, tick))
+        update(
+            status=Status.READY,
+            report=report | {"learned": learning.learn(member, questions, tick)},
+        )
+    except Refused as refusal:
+        with as_worker(workspace):
+            waiting.update(status=Status.FAILED, error=str(refusal))

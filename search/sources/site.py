@@ -1,0 +1,103 @@
+"""A website: the pages that a sitemap names, or those linked under one address."""
+
+import hashlib
+import mimetypes
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.robotparser import RobotFileParser
+
+import httpx
+from django.core.files import File
+from selectolax.lexbor import LexborHTMLParser
+
+from accounts.errors import Refused
+from search.parsing import SUPPORTED_SUFFIXES
+from search.sources.connector import Listing, get
+
+MAX_PAGES = 5000
+_GONE = (404, 410)
+
+
+class Site:
+    """Only fetching a page shows whether it has changed, so listing keeps each in `scratch`."""
+
+    def __init__(
+        self, location: str, client: httpx.Client, scratch: Path, heartbeat: Callable[[], None]
+    ) -> None:
+        self._start = httpx.URL(location).copy_with(fragment=None)
+        self._client, self._scratch, self._heartbeat = client, scratch, heartbeat
+        self._kept: dict[str, tuple[Path, str]] = {}
+
+    def list(self) -> Listing:
+        listing, robots = Listing(), self._robots()
+        waiting, seen = deque([(self._start, True)]), {self._start}
+        while waiting:
+            url, follows_links = waiting.popleft()
+            self._heartbeat()
+            try:
+                found = list(self._visit(url, follows_links, listing))
+            except Refused as refusal:
+                listing.faults.append(f"{url}: {refusal}")
+                continue
+            for link, follows in found:
+                if link not in seen and robots.can_fetch("Citewell", str(link)):
+                    if len(seen) == MAX_PAGES:
+                        listing.faults = [f"Only the first {MAX_PAGES:,} pages are read."]
+                        break
+                    seen.add(link)
+                    waiting.append((link, follows))
+        return listing
+
+    def fetch(self, name: str) -> "File[Any]":
+        path, filename = self._kept[name]
+        return File(path.open("rb"), filename)
+
+    def _robots(self) -> RobotFileParser:
+        reply = get(self._client, self._start.join("/robots.txt"))
+        robots = RobotFileParser()
+        robots.parse(reply.text.splitlines() if reply.is_success else [])
+        return robots
+
+    def _visit(
+        self, url: httpx.URL, follows_links: bool, listing: Listing
+    ) -> Iterator[tuple[httpx.URL, bool]]:
+        reply = get(self._client, url)
+        if url == self._start:
+            self._start = reply.url  # It may have moved to https, or gained a slash.
+        elif reply.status_code in _GONE:
+            return
+        if not reply.is_success or reply.url.host != self._start.host:
+            raise Refused(f"It answered {reply.status_code} from {reply.url.host}.")
+        kind = reply.headers.get("Content-Type", "").partition(";")[0].strip()
+        if kind in ("application/xml", "text/xml"):
+            named = (node.text().strip() for node in LexborHTMLParser(reply.text).css("loc"))
+            yield from ((link, False) for link in self._on_site(reply.url, named, "/"))
+            return
+        self._keep(reply, kind, listing)
+        if follows_links and kind == "text/html":
+            links = (
+                node.attributes["href"] or ""
+                for node in LexborHTMLParser(reply.text).css("a[href]")
+            )
+            under = self._start.path.rpartition("/")[0] + "/"
+            yield from ((link, True) for link in self._on_site(reply.url, links, under))
+
+    def _on_site(self, base: httpx.URL, links: Iterator[str], under: str) -> Iterator[httpx.URL]:
+        for link in links:
+            with suppress(httpx.InvalidURL, ValueError):
+                url = base.join(link).copy_with(fragment=None)
+                if url.netloc == self._start.netloc and url.path.startswith(under):
+                    yield url
+
+    def _keep(self, reply: httpx.Response, kind: str, listing: Listing) -> None:
+        named = PurePosixPath(reply.url.path)
+        is_vague = kind in ("", "application/octet-stream", "text/plain") and named.suffix
+        suffix = named.suffix.lower() if is_vague else mimetypes.guess_extension(kind)
+        if suffix in SUPPORTED_SUFFIXES and not kind.startswith("image/"):
+            name, stamp = str(reply.url), hashlib.sha256(reply.content).hexdigest()
+            (self._scratch / stamp).write_bytes(reply.content)
+            self._kept[name] = self._scratch / stamp, f"{named.stem or reply.url.host}{suffix}"
+            listing.stamps[name] = stamp

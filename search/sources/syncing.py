@@ -1,0 +1,159 @@
+"""Brings a collection in line with one of its sources, through the same intake as uploads."""
+
+import hashlib
+import time
+from collections import Counter
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import UUID
+
+from django.core.files import File
+from django.utils import timezone
+
+from accounts.allowances import allowance_of, client_for
+from accounts.errors import Refused
+from accounts.tenancy import as_worker
+from search.indexing.lock import changing_documents
+from search.ingestion import intake, trash
+from search.models import Document, Job, Source, SourceItem
+from search.parsing import SUPPORTED_SUFFIXES
+from search.parsing.formats import suffix_of
+from search.sources.bucket import Bucket
+from search.sources.connector import MAX_ITEMS, Connector
+from search.sources.folder import Folder
+from search.sources.site import Site
+
+LEASE = timedelta(minutes=6)  # Longer than one download may take.
+SHOWN_FAULTS = 50
+
+
+def sync(workspace: UUID, source_id: UUID) -> None:
+    with as_worker(workspace):
+        now = timezone.now()
+        due = Source.objects.filter(id=source_id, leased_until__lte=now, due_at__lte=now)
+        if not due.update(leased_until=now + LEASE):
+            return
+        run = _Run(Source.objects.select_related("collection").get(id=source_id))
+    try:
+        with TemporaryDirectory(prefix="citewell-") as scratch:
+            run.follow(run.connect(Path(scratch)))
+    except (Refused, OSError) as error:
+        run.faults.insert(0, f"Nothing was deleted, because the listing failed. {error}")
+    run.finish()
+
+
+class _Run:
+    def __init__(self, source: Source) -> None:
+        self.source, self.workspace = source, source.workspace_id
+        self.items = {item.name: item for item in source.items.select_related("document")}
+        self.counts: Counter[str] = Counter()
+        self.faults: list[str] = []
+        self._renewed = time.monotonic()
+
+    def connect(self, scratch: Path) -> Connector:
+        if self.source.kind == Source.Kind.FOLDER:
+            return Folder(self.source.location, allowance_of(self.workspace).folders)
+        if self.source.kind == Source.Kind.BUCKET:
+            return Bucket(self.source, client_for(self.workspace))
+        return Site(self.source.location, client_for(self.workspace), scratch, self._renew)
+
+    def follow(self, connector: Connector) -> None:
+        listing = connector.list()
+        self.faults += listing.faults
+        if not listing.stamps:
+            raise Refused("It came back empty.")
+        if len(listing.stamps) > MAX_ITEMS:
+            raise Refused(f"It holds more than {MAX_ITEMS:,} files. Add its parts one by one.")
+        missing = [] if listing.faults else self.items.keys() - listing.stamps.keys()
+        vanished = [self.items[name] for name in missing]
+        self._renamable = {item.digest: item for item in vanished if item.document}
+        for name, stamp in listing.stamps.items():
+            item = self.items.get(name)
+            is_readable = (
+                self.source.kind == Source.Kind.SITE or suffix_of(name) in SUPPORTED_SUFFIXES
+            )
+            if not is_readable:
+                self.counts["of an unsupported type"] += 1
+            elif item is None or item.is_gone or item.stamp != stamp:
+                self._renew()
+                try:
+                    with connector.fetch(name) as file:
+                        self._take(name, stamp, file)
+                except (Refused, OSError) as error:
+                    self.faults.append(f"{name}: {error}")
+        self._delete([item for item in vanished if item.name not in listing.stamps])
+
+    def _take(self, name: str, stamp: str, file: "File[Any]") -> None:
+        """A renamed or returning file stays the same document, and so keeps its own readers."""
+        intake.check_file(file, file.name or "")
+        digest = hashlib.file_digest(file.file, "sha256").hexdigest()  # type: ignore[arg-type]
+        item = self.items.get(name) or self._renamable.pop(digest, None)
+        item = item or SourceItem(workspace_id=self.workspace, source=self.source, name=name)
+        external_id = name[-intake.MAX_NAME_LENGTH :]
+        if item.document_id:
+            self._keep_document(item, external_id)
+        document = item.document
+        if document is None or document.trashed_at is None:  # A manager's deletion stands.
+            receipt = intake.submit_file(
+                document.collection if document else self.source.collection,
+                file,
+                author=None,
+                external_id=external_id,
+                priority=Job.Priority.BULK,
+                replaces=item.document_id,
+            )
+            self.counts["changed" if document else "added"] += receipt.changed
+            item.document = receipt.document
+        item.name, item.stamp, item.digest, item.is_gone = name, stamp, digest, False
+        with as_worker(self.workspace):
+            item.save()
+
+    def _keep_document(self, item: SourceItem, external_id: str) -> None:
+        with changing_documents(self.workspace):
+            same = Document.objects.filter(id=item.document_id)  # type: ignore[misc]
+            item.document = document = same.select_related("collection").first()
+            if document is None:
+                return
+            namesakes = document.collection.documents.filter(
+                external_id=external_id, trashed_at=None
+            )
+            if namesakes.exclude(id=document.id).exists():
+                raise Refused("The collection has another document of that name.")
+            self.counts["renamed"] += same.exclude(external_id=external_id).update(
+                external_id=external_id
+            )
+            if item.is_gone and document.trashed_at:
+                trash.take_out([document], None)
+                self.counts["restored"] += 1
+
+    def _delete(self, items: list[SourceItem]) -> None:
+        with changing_documents(self.workspace):
+            ids = [item.document_id for item in items if not item.is_gone]
+            documents = list(Document.objects.filter(id__in=ids, trashed_at=None))
+            trash.put_in(documents, None)
+            self.source.items.filter(document__in=documents).update(is_gone=True)
+            self.source.items.filter(is_gone=True, document=None).delete()
+        self.counts["deleted"] += len(documents)
+
+    def _renew(self) -> None:
+        if time.monotonic() - self._renewed > 1:
+            self._renewed = time.monotonic()
+            if not self._update(leased_until=timezone.now() + LEASE):
+                raise Refused("The source was removed.")
+
+    def finish(self) -> None:
+        now = timezone.now()
+        done = ", ".join(f"{count:,} {what}" for what, count in self.counts.items() if count)
+        self._update(
+            synced_at=now,
+            leased_until=now,
+            due_at=now + timedelta(minutes=self.source.every_minutes),
+            outcome=done or "no changes",
+            faults=[fault.replace("\0", "")[:500] for fault in self.faults[:SHOWN_FAULTS]],
+        )
+
+    def _update(self, **changes: object) -> int:
+        with as_worker(self.workspace):
+            return Source.objects.filter(id=self.source.id).update(**changes)

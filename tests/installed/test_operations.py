@@ -1,0 +1,170 @@
+import json
+import logging
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
+from django.test import Client
+
+from accounts.database import execute
+from accounts.tenancy import all_workspaces, as_worker
+from assistant.actions.endpoints import set_language_model
+from assistant.endpoints import connection_of
+from assistant.operations import archive, doctor
+from assistant.project import requests
+from assistant.project.logs import JsonLines
+from search.models import Version
+from search.retrieval.service import retrieve
+from tests.cast import Api, ask
+from tests.installation import MANAGE, Served
+
+QUESTION = "What is the bonus?"
+
+
+def ranked(member):
+    return [(hit.text, hit.score, hit.placings) for hit in retrieve(member, QUESTION).hits]
+
+
+@pytest.fixture
+def firm(company):
+    company.bonus = company.upload("bonus.txt", b"The bonus is 900 euros.")
+    company.add_all({"a": "The canteen opens at eight.", "b": "A referral bonus exists."})
+    company.chat = ask(company.teammate, QUESTION).conversation
+    return company
+
+
+def test_a_backup_taken_while_serving_carries_on_elsewhere(firm, tmp_path):
+    set_language_model(firm.admin, url="https://llm.example/v1", model="m", key="sk-7x")
+    call_command("backup", tmp_path / "all.zip")
+    assert (tmp_path / "all.zip").stat().st_mode & 0o077 == 0
+    elsewhere = Served(tmp_path / "data")
+
+    (tmp_path / "cut.zip").write_bytes((tmp_path / "all.zip").read_bytes()[:-200])
+    assert "is not a whole Citewell backup" in elsewhere.run("restore", tmp_path / "cut.zip").stderr
+    restored = elsewhere.run("restore", tmp_path / "all.zip")
+    assert "Restored and verified" in restored.stdout, restored.stderr
+    assert "is not empty" in elsewhere.run("restore", tmp_path / "all.zip").stderr
+
+    (tmp_path / "new.txt").write_text("The bonus is paid in March.")
+    script = f"""
+from django.core.management import call_command
+from assistant.endpoints import connection_of
+from assistant.operations import doctor
+from uuid import UUID
+who = dict(workspace="{firm.slug}", email="{firm.owner.email}")
+call_command("ingest", "{tmp_path}/new.txt", **who)
+call_command("search", "bonus", mode="vector", **who)
+print(connection_of(UUID("{firm.id}")).endpoint.key, doctor.policies(), doctor.files())
+"""
+    used = elsewhere.run("shell", "--no-imports", "-c", script)
+    assert all(each in used.stdout for each in ("900 euros", "in March", "sk-7x")), used.stderr
+    assert used.stdout.count("fix=''") == 2
+
+
+def test_a_restore_refuses_a_data_directory_in_use(database, tmp_path):
+    with pytest.raises(CommandError, match="in use"):
+        call_command("restore", tmp_path / "all.zip")
+
+
+def test_a_workspace_is_exported_erased_and_imported_whole(firm, rival, tmp_path):
+    rival.add("The rival's secret recipe.")
+    set_language_model(firm.admin, url="https://llm.example/v1", model="m", key="sk-7x")
+    api, before = Api(firm.teammate), ranked(firm.teammate)
+    history = api.get(f"conversations/{firm.chat}/").json()
+    call_command("workspace", "export", firm.slug, str(tmp_path / "one.zip"))
+    with archive.opened(tmp_path / "one.zip", "export") as (zipped, _):
+        everything = b"".join(map(zipped.read, zipped.namelist())).decode()
+    assert not any(each in everything for each in (str(rival.id), "recipe", settings.SECRET_KEY))
+    with pytest.raises(CommandError, match="erase it first"):
+        call_command("workspace", "import", str(tmp_path / "one.zip"))
+
+    call_command("workspace", "erase", firm.slug, "--yes")
+    assert firm.id not in all_workspaces()
+    assert not any(
+        each.is_file() for each in (settings.INSTALLATION.files_dir / str(firm.id)).rglob("*")
+    )
+    with archive.connect() as owner:
+        for table in (
+            model._meta.db_table for model in archive.models() if hasattr(model, "workspace")
+        ):
+            assert not owner.execute(
+                f"SELECT FROM {table} WHERE workspace_id = %s", [firm.id]
+            ).rowcount
+
+    call_command("workspace", "import", str(tmp_path / "one.zip"))
+    assert (ranked(firm.teammate), ranked(firm.outsider)) == (before, [])
+    assert api.get(f"conversations/{firm.chat}/").json() == history
+    assert api.get(f"documents/{firm.bonus.id}/file/").getvalue() == b"The bonus is 900 euros."
+    assert connection_of(firm.id).endpoint.key == "sk-7x"
+    assert firm.add("One more.").status == "ready"
+
+
+def test_the_doctor_finds_a_lifted_policy_and_a_lost_file_and_its_fix_works(firm):
+    with archive.connect() as owner:
+        owner.execute("DROP POLICY workspace ON assistant_tokenuse")
+    assert "assistant_tokenuse" in doctor.policies().text
+    call_command("prepare", repair=True)
+    assert not any(
+        check().fix for check in (doctor.policies, doctor.role, doctor.pgvector, doctor.files)
+    )
+    with as_worker(firm.id):
+        default_storage.delete(Version.objects.exclude(file="").get().file)
+    assert "1 uploaded files are missing" in doctor.files().text
+    call_command("workspace", "erase", firm.slug, "--yes")
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "advice"),
+    [("format", "99", "Upgrade Citewell"), ("postgres/PG_VERSION", "17", "citewell backup")],
+)
+def test_a_data_directory_of_another_format_is_refused_with_the_way_forward(
+    tmp_path, file, content, advice
+):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text(content)
+    assert advice in Served(tmp_path).run("doctor").stderr
+
+
+def test_metrics_take_a_token_and_count_requests_by_route(firm):
+    Api(firm.owner).get(f"documents/{firm.bonus.id}/")
+    client = Client(headers={"Host": "localhost"})
+    assert client.get("/metrics").status_code == 404
+    text = client.get("/metrics", headers={"Authorization": "Bearer for-metrics"}).text
+    assert (
+        'citewell_request_seconds_count{route="api/v1/documents/<uuid:id>/",status="200"}' in text
+    )
+    assert "citewell_jobs " in text
+
+
+def test_a_log_line_has_the_requests_id_and_none_of_the_errors_words(firm):
+    response = Api(firm.owner).get("me/", headers={"X-Request-ID": "abcdef123"})
+    try:
+        execute("SELECT %s::int", ["the secret " + "words"])
+    except Exception:  # noqa: BLE001
+        record = logging.LogRecord(
+            "django.request", logging.ERROR, "", 0, "/join/secret", (), sys.exc_info()
+        )
+    line = JsonLines().format(record)
+    assert json.loads(line)["request"] == response["X-Request-ID"] == "abcdef123"
+    assert json.loads(line)["error"] == "DataError"
+    assert "secret" not in line
+
+
+def test_overload_is_refused_and_not_queued(firm, monkeypatch):
+    api = Api(firm.owner)
+    monkeypatch.setattr(requests, "_others", threading.Semaphore(0))
+    response = api.post("search/", {"query": "bonus"})
+    assert (response.status_code, response["Retry-After"]) == (503, "1")
+    assert api.post("ask/", {"question": QUESTION}).status_code == 200
+
+
+def test_djangos_deployment_check_is_clean_behind_https():
+    environment = os.environ | {"CITEWELL_PUBLIC_URL": "https://citewell.example"}
+    command = [*MANAGE, "check", "--deploy", "--fail-level", "WARNING"]
+    run = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
