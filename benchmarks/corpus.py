@@ -1,6 +1,6 @@
 """Fills a workspace through the real pipeline, in this process and with no worker running.
 
-Embedding 100,000 chunks takes a quarter of an hour, so vectors are remembered between runs.
+Embedding 100,000 chunks takes up to an hour on two cores, so vectors are remembered between runs.
 Import this inside `harness.installation()`.
 """
 
@@ -9,6 +9,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
@@ -21,6 +22,7 @@ from accounts.tenancy import as_worker, workspace_with_slug
 from benchmarks import harness
 from search.actions.collections import create_collection
 from search.actions.documents import upload_texts
+from search.evaluation import beir
 from search.indexing import training
 from search.inference.local import LocalEmbedder
 from search.ingestion import embedding, queue, reading
@@ -42,6 +44,11 @@ def workspace(slug: str, documents: list[dict[str, str]], chunks: int | None = N
         add(admin, documents, chunks)
     embed(admin)
     return admin
+
+
+def of_folder(folder: Path, chunks: int = 0) -> Member:
+    slug = f"{folder.name}-{chunks}" if chunks else folder.name
+    return workspace(slug, beir.documents(folder), chunks)
 
 
 def add(admin: Member, documents: list[dict[str, str]], chunks: int | None = None) -> None:

@@ -3,6 +3,7 @@
 Import the product's models only inside `installation()`.
 """
 
+import argparse
 import http.client
 import os
 import statistics
@@ -110,3 +111,26 @@ def milliseconds(action: Callable[[Any], object], inputs: Iterable[Any]) -> list
 def p50_p95(times: list[float]) -> tuple[float, float]:
     cuts = statistics.quantiles(times, n=20, method="inclusive")
     return cuts[9], cuts[18]
+
+
+def options(description: str | None, **more: Any) -> argparse.Namespace:
+    """A BEIR folder and `--keep`, then an option for each of `more`, with that default."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="a data set in BEIR's layout")
+    parser.add_argument("--keep", type=Path, help="a data directory to fill once and use again")
+    for name, default in more.items():
+        parser.add_argument(f"--{name}", type=type(default), default=default, help=f"({default})")
+    return parser.parse_args()
+
+
+def show(*cells: object) -> None:
+    """One row of a Markdown table."""
+    texts = (
+        f"{cell:.3g}"
+        if isinstance(cell, float) and cell < 1000
+        else f"{cell:,.0f}"
+        if isinstance(cell, float)
+        else str(cell)
+        for cell in cells
+    )
+    print(f"| {' | '.join(texts)} |", flush=True)

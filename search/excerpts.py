@@ -17,7 +17,7 @@ _LEAD = 6_000
 _EXCERPT = """
     WITH near AS MATERIALIZED (
         SELECT text, jsonb_path_query_array(
-            blocks, '$[*] ? (@[2] > $low && @[1] < $high)',
+            blocks, 'strict $[*] ? (@[2] > $low && @[1] < $high)',
             jsonb_build_object('low', %(low)s::int, 'high', %(high)s::int)
         ) AS blocks, (blocks -> -1 -> 2)::int AS length
         FROM search_versiontext WHERE version_id = %(version)s

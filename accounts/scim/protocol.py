@@ -124,7 +124,7 @@ def patch(kind: Kind, row: Any, body: object) -> Any:
     resource = kind.resource(row)
     operations = scim.PatchOp[kind.model]  # type: ignore[name-defined]
     request = operations.model_validate(body, scim_ctx=Context.RESOURCE_PATCH_REQUEST)
-    for operation in request.operations:
+    for operation in request.operations or []:
         if operation.op == "remove" and isinstance(operation.value, list):
             # Entra adds `"$ref": null`, which would match nobody and so remove nobody.
             operation.value = [_by_value_alone(each) for each in operation.value]

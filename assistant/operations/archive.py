@@ -50,7 +50,7 @@ def write(path: Path, owner: Owner, extra: Manifest, workspace: UUID | None = No
     if path.exists():
         raise Refused(f"{path} already exists. Name a new file.")
     draft = path.with_name(f"{path.name}.partial")
-    manifest = extra | {"format": FORMAT, "migrations": _leaves(), "tables": {}}
+    manifest: Manifest = extra | {"format": FORMAT, "migrations": _leaves(), "tables": {}}
     try:
         with (
             os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file,
@@ -104,7 +104,7 @@ def load_table(archive: ZipFile, manifest: Manifest, owner: Owner, table: str, i
             sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(into), columns)
         ) as copy,
     ):
-        shutil.copyfileobj(rows, copy)  # type: ignore[misc]
+        shutil.copyfileobj(rows, copy)
     if cursor.rowcount != described["rows"]:
         raise Refused(f"{table} should have {described['rows']} rows, and has {cursor.rowcount}.")
 

@@ -107,7 +107,7 @@ def files() -> Finding:
     if missing := sorted(named - stored):
         return Finding(
             f"{len(missing):,} uploaded files are missing from the store, such as {missing[0]}.",
-            "They can still be searched. Copy them from a backup's files/ folder, or upload them again.",
+            "They are still searched. Copy them from a backup's files/, or upload them again.",
         )
     old = timezone.now() - timedelta(hours=1)  # An upload's file is stored before its row.
     if strays := [

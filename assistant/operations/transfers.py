@@ -1,4 +1,4 @@
-"""One workspace, out of one installation and into another, with its text and vectors as they are."""
+"""One workspace, out of one installation and into another, with no new parsing or embedding."""
 
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ _LOOSE_REFERENCES = {
     "search_posting": {"audience": "search_audience"},
     "search_sketch": {"audience": "search_audience"},
 }
-_SEALED = {
+_SEALED: dict[Any, list[str]] = {
     SignOn: ["sealed_secret"],
     LanguageModel: ["sealed_key"],
     Source: ["sealed_secret"],

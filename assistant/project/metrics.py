@@ -11,6 +11,7 @@ import redis
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
+from django.utils.encoding import force_str
 
 from accounts import throttling
 from accounts.database import execute
@@ -52,7 +53,7 @@ class _Installation:
         series: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         with suppress(redis.RedisError):
             for name, amount in throttling.connection().hgetall(_KEY).items():
-                *labels, bucket = name.decode().rsplit(" ", 2)
+                *labels, bucket = force_str(name).rsplit(" ", 2)
                 series[tuple(labels)][bucket] = int(amount)
         requests = HistogramMetricFamily(
             "citewell_request_seconds",
@@ -77,4 +78,4 @@ def view(request: HttpRequest) -> HttpResponse:
     ):
         raise Http404
     _send()
-    return HttpResponse(generate_latest(_Installation()), CONTENT_TYPE_LATEST)  # type: ignore[arg-type]
+    return HttpResponse(generate_latest(_Installation()), CONTENT_TYPE_LATEST)

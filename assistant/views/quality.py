@@ -25,7 +25,7 @@ SHOWN_QUESTIONS = 100
 class QuestionsFile(forms.Form):
     file = forms.FileField(
         label="A CSV or JSONL file",
-        help_text="With the columns question and document (its file name or title), and optionally grade.",
+        help_text="Columns: question, document (its file name or title), and optionally grade.",
     )
 
 

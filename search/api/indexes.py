@@ -59,7 +59,7 @@ class Indexes(AdminView):
     def post(self, request: Request) -> Response:
         """Build a spare index beside the live one."""
         recipe = self.validated(Recipe)
-        models = {
+        models: dict[str, Any] = {
             kind: ModelSpec(**recipe[kind]) for kind in ("embedder", "sparse") if recipe.get(kind)
         }
         indexes.build(self.member, **recipe | models)

@@ -15,6 +15,8 @@ LEASE = timedelta(minutes=2)
 
 
 def evaluate(workspace: UUID, evaluation_id: UUID) -> None:
+    renewed = time.monotonic()
+
     def update(**changes: object) -> None:
         with as_worker(workspace):
             if not Evaluation.objects.filter(id=evaluation_id).update(**changes):
@@ -32,7 +34,7 @@ def evaluate(workspace: UUID, evaluation_id: UUID) -> None:
         if not waiting.filter(leased_until__lte=timezone.now()).update(**claim):
             return
         labelled = waiting.select_related("question_set__member").get().question_set
-    member, questions, renewed = labelled.member, labelled.questions, time.monotonic()
+    member, questions = labelled.member, labelled.questions
     try:
         if not member.is_active:
             raise Refused("Its owner has been deactivated.")

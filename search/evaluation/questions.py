@@ -89,7 +89,7 @@ def document_ids(names: set[str]) -> dict[str, str]:
     by_id = Q(id__in=[name for name in names if _UUID.fullmatch(name)])
     rows = access.documents().filter(by_id | Q(external_id__in=names) | Q(title__in=names))
     exact: dict[str | None, set[str]] = defaultdict(set)
-    titled = defaultdict(set)
+    titled: dict[str, set[str]] = defaultdict(set)
     for id, external_id, title in rows.values_list("id", "external_id", "title"):
         for holders in exact[str(id)], exact[external_id], titled[title]:
             holders.add(str(id))

@@ -24,8 +24,10 @@ BASELINE = "hybrid"
 _SIZE = """
     SELECT (SELECT coalesce(sum(pg_column_size(embedding) + pg_column_size(lexemes)), 0)
             FROM search_chunk WHERE index_id = %(index)s)
-         + (SELECT coalesce(sum(pg_column_size(p.*)), 0) FROM search_posting p WHERE index_id = %(index)s)
-         + (SELECT coalesce(sum(pg_column_size(s.*)), 0) FROM search_sketch s WHERE index_id = %(index)s)
+         + (SELECT coalesce(sum(pg_column_size(p.*)), 0)
+            FROM search_posting p WHERE index_id = %(index)s)
+         + (SELECT coalesce(sum(pg_column_size(s.*)), 0)
+            FROM search_sketch s WHERE index_id = %(index)s)
 """
 
 

@@ -73,9 +73,6 @@ def submit_file(
 ) -> Receipt:
     name = PurePosixPath(file.name or "").name[-MAX_NAME_LENGTH:]
     check_file(file, name)
-    digest = hashlib.sha256(title.encode() + b"\0")
-    for part in file.chunks():
-        digest.update(part)
     version = Version(
         workspace_id=collection.workspace_id,
         title=title[:MAX_NAME_LENGTH],
@@ -83,7 +80,7 @@ def submit_file(
         file=storage.keep(collection.workspace_id, file),
         file_type=PurePosixPath(name).suffix.lstrip(".").lower(),
         size=file.size,
-        digest=digest.hexdigest(),
+        digest=digest_of(file, title),
     )
     try:
         submission = Submission(version, external_id or None, metadata, replaces=replaces)
@@ -94,6 +91,13 @@ def submit_file(
     if not receipt.changed:
         default_storage.delete(version.file)
     return receipt
+
+
+def digest_of(file: "File[Any]", title: str = "") -> str:
+    digest = hashlib.sha256(title.encode() + b"\0")
+    for part in file.chunks():
+        digest.update(part)
+    return digest.hexdigest()
 
 
 def check_file(file: "File[Any]", name: str) -> None:

@@ -1,6 +1,5 @@
 """Brings a collection in line with one of its sources, through the same intake as uploads."""
 
-import hashlib
 import time
 from collections import Counter
 from datetime import timedelta
@@ -88,7 +87,7 @@ class _Run:
     def _take(self, name: str, stamp: str, file: "File[Any]") -> None:
         """A renamed or returning file stays the same document, and so keeps its own readers."""
         intake.check_file(file, file.name or "")
-        digest = hashlib.file_digest(file.file, "sha256").hexdigest()  # type: ignore[arg-type]
+        digest = intake.digest_of(file)
         item = self.items.get(name) or self._renamable.pop(digest, None)
         item = item or SourceItem(workspace_id=self.workspace, source=self.source, name=name)
         external_id = name[-intake.MAX_NAME_LENGTH :]
@@ -130,7 +129,7 @@ class _Run:
 
     def _delete(self, items: list[SourceItem]) -> None:
         with changing_documents(self.workspace):
-            ids = [item.document_id for item in items if not item.is_gone]
+            ids = [item.document_id for item in items if item.document_id and not item.is_gone]
             documents = list(Document.objects.filter(id__in=ids, trashed_at=None))
             trash.put_in(documents, None)
             self.source.items.filter(document__in=documents).update(is_gone=True)

@@ -11,6 +11,7 @@ from tests.fake_model import delta, model_of
 from tests.loopback import Reply
 
 HOSTILE = "<img src=x onerror=alert(1)>\"'><script>alert(1)</script>"
+FILLER = "The plan is reviewed each year by the board. " * 5
 LEAVE = samples.QUESTIONS[0]
 
 
@@ -79,7 +80,7 @@ def test_search_follows_typing_and_keeps_its_state_in_the_address(firm, page_of)
     page.keyboard.press("/")
     page.keyboard.type("laptop\n")
     page.locator("#query").fill("VPN-2041")
-    expect(page.locator(".result mark").first).to_have_text("VPN-2041")
+    expect(page.locator(".result").first.locator("mark").last).to_have_text("VPN-2041")
     page.get_by_label("File type").select_option("PDF")
     expect(page.get_by_text("Nothing found")).to_be_visible()
     page.reload()
@@ -127,7 +128,10 @@ def test_hostile_names_text_and_model_output_stay_text(firm, page_of):
     name = HOSTILE.replace("/", "")
     upload(
         page,
-        {f"{name}.txt": f"The kestrel bonus is 900 euros {HOSTILE}.".encode(), f"{name}.svg": b"x"},
+        {
+            f"{name}.txt": f"The kestrel bonus is 900 euros. {HOSTILE} {FILLER}".encode(),
+            f"{name}.svg": b"x",
+        },
     )
     expect(page.get_by_text("1 ready")).to_be_visible()
     document = firm.upload(

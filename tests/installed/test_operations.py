@@ -165,6 +165,7 @@ def test_overload_is_refused_and_not_queued(firm, monkeypatch):
 
 def test_djangos_deployment_check_is_clean_behind_https():
     environment = os.environ | {"CITEWELL_PUBLIC_URL": "https://citewell.example"}
+    del environment["DJANGO_ALLOW_ASYNC_UNSAFE"]  # The browser tests' own.
     command = [*MANAGE, "check", "--deploy", "--fail-level", "WARNING"]
     run = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr

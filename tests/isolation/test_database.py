@@ -31,7 +31,8 @@ def test_every_table_that_the_application_can_touch_has_a_policy(database):
         """SELECT relname, relrowsecurity,
                   ARRAY(SELECT polname::text FROM pg_policy WHERE polrelid = c.oid)
            FROM pg_class c WHERE relnamespace = 'public'::regnamespace
-           AND relkind IN ('r', 'v', 'p') AND has_table_privilege(oid, 'SELECT, INSERT, UPDATE, DELETE')"""
+           AND relkind IN ('r', 'v', 'p')
+           AND has_table_privilege(oid, 'SELECT, INSERT, UPDATE, DELETE')"""
     )
     assert {name for name, _, _ in tables} == {
         *TENANT_TABLES,

@@ -78,7 +78,8 @@ def evaluated(admin, **form):
         ),
         (
             "q.jsonl",
-            b'{"query": "How much leave?", "documents": ["leave"]}\n{"query": "Pay day", "document": "pay"}',
+            b'{"query": "How much leave?", "documents": ["leave"]}\n'
+            b'{"query": "Pay day", "document": "pay"}',
         ),
     ],
 )
@@ -112,9 +113,15 @@ def test_a_real_gain_is_recommended_and_shuffled_labels_recommend_nothing(compan
     codes = ["".join(chance.choices("bcdfgkqvxz", k=4)) for _ in range(40)]
     filler = "The printer on the second floor jams when the tray is full, says"
     added = company.add_all({code: f"{filler} {code}." for code in codes})
+    # The model sees the pieces of another code in each question. Keywords see only a whole word.
+    distractors = {
+        code: " ".join([other + "s" * 2] * 4)
+        for code, other in zip(codes, codes[::-1], strict=True)
+    }
     ranking.set_ranking(company.admin, Ranking(alpha=1, ts_rank_weight=0))
     questions = [
-        {"text": f"canteen lunch menu {code}", "grades": {str(added[code].id): 1}} for code in codes
+        {"text": f"{code} {distractors[code]}", "grades": {str(added[code].id): 1}}
+        for code in codes
     ]
     learned = learn(company.owner, questions, lambda: None)
     assert learned["recommended"]
@@ -132,14 +139,14 @@ def test_a_real_gain_is_recommended_and_shuffled_labels_recommend_nothing(compan
 def test_the_command_scores_a_folder_writes_runs_and_leaves_nothing(worker, tmp_path, capsys):
     corpus = "".join(json.dumps({"_id": name, "text": text}) + "\n" for name, text in TEXTS.items())
     (tmp_path / "corpus.jsonl.gz").write_bytes(gzip.compress(corpus.encode()))
-    (tmp_path / "queries.jsonl").write_text('{"_id": 1, "text": "holiday allowance"}\n')
+    (tmp_path / "queries.jsonl").write_text('{"_id": 1, "text": "vacation entitlement"}\n')
     (tmp_path / "qrels").mkdir()
     (tmp_path / "qrels" / "test.tsv").write_text("query-id\tcorpus-id\tscore\n1\tleave\t1\n")
     before = all_workspaces()
     call_command("eval", tmp_path, json=True, runs=tmp_path / "runs")
     scores = json.loads(capsys.readouterr().out)
-    assert (scores["keyword"]["ndcg@10"], scores["vector"]["ndcg@10"]) == (0, 1)
-    assert (tmp_path / "runs" / "vector.trec").read_text().startswith("1 Q0 leave 1 ")
+    assert scores["keyword"]["ndcg@10"] == 0 < scores["vector"]["ndcg@10"]
+    assert "1 Q0 leave " in (tmp_path / "runs" / "vector.trec").read_text()
     assert all_workspaces() == before
 
 

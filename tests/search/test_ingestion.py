@@ -77,7 +77,7 @@ def test_a_new_document_is_found_by_keyword_before_it_is_embedded(company, worke
             ["Vault"],
             [],
         )
-        throttling.connection().flushall()  # The job is in Postgres, so losing its message is no loss.
+        throttling.connection().flushall()  # The job is in Postgres; only its message is lost.
     company.settle()
     assert found(company.owner, "vault", mode="vector") == ["Vault"]
 

@@ -22,7 +22,7 @@ def firm(company, tmp_path):
 
 
 def follow(firm, kind, location, **fields):
-    """Returns a function that syncs once more, and gives each passage's text by its document's name."""
+    """Returns a function that syncs once more, and gives each text by its name."""
     source = sources.add_source(firm.owner, firm.collection.id, kind, str(location), **fields)
 
     def stored():
@@ -149,9 +149,9 @@ def test_a_bucket_is_listed_page_by_page_and_only_changes_are_fetched(firm):
         number = int(parse_qs(url.query).get("continuation-token", [0])[0])
         key, text = sorted(objects.items())[number]
         return Reply(
-            f'<ListBucketResult xmlns="s3"><Contents><Key>{key}</Key><ETag>{text}</ETag></Contents>'
+            f'<Result xmlns="s3"><Contents><Key>{key}</Key><ETag>{text}</ETag></Contents>'
             f"<IsTruncated>{str(number + 1 < len(objects)).lower()}</IsTruncated>"
-            f"<NextContinuationToken>{number + 1}</NextContinuationToken></ListBucketResult>".encode()
+            f"<NextContinuationToken>{number + 1}</NextContinuationToken></Result>".encode()
         )
 
     with serving(answer) as store:

@@ -83,7 +83,8 @@ class Command(commands.Command):
 
 def _load(admin: Member, corpus: list[dict[str, Any]], bar: Progress) -> dict[str, str]:
     """Returns document ids by external id."""
-    collection, ids = collections.create_collection(admin, "Corpus"), {}
+    collection = collections.create_collection(admin, "Corpus")
+    ids: dict[str, str] = {}
     for start in range(0, len(corpus), 500):
         texts = [Submission.of_text(**document) for document in corpus[start : start + 500]]
         receipts = documents.upload_texts(admin, collection.id, texts)

@@ -64,7 +64,10 @@ class Command(commands.Command):
         if options["json"]:
             return json.dumps({"api_key": secret})
         link = f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{invitations.new_link(member)}"
-        return f"Created {slug}.\n\nThe admin chooses a password at\n  {link}\n\nTheir API key, shown only now:\n  {secret}"
+        return (
+            f"Created {slug}.\n\nThe admin chooses a password at\n  {link}\n\n"
+            f"Their API key, shown only now:\n  {secret}"
+        )
 
     def do_list(self, **_: Any) -> str:
         slugs = []

@@ -49,6 +49,9 @@ on("htmx:beforeSwap", "[data-live]", (list, event) => {
   if (list.querySelector("[name=documents]:checked, details[open]")) event.detail.shouldSwap = false;
 });
 
+// htmx notes the last address, which can hold a search. Pages without it are outside a workspace.
+if (!window.htmx) sessionStorage.clear();
+
 // The browser may keep a whole page in memory for the back button, whatever the headers say.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 

@@ -27,9 +27,10 @@ def assert_embeds_like_the_library(spec, models):
     library, ours = SentenceTransformer(spec.name), load_embedder(spec, models)
     query = library.encode_query("pump", normalize_embeddings=True)
     passage = library.encode_document("pump", normalize_embeddings=True)
-    assert query @ passage < 0.995
-    assert ours.embed_query("pump") @ query > 0.9995
-    assert ours.embed_passages(["pump"])[0] @ passage > 0.9995
+    # Far closer to the library's vector than the other prompt would bring it.
+    tolerance = min(0.0005, (1 - query @ passage) / 5)
+    assert 1 - ours.embed_query("pump") @ query < tolerance
+    assert 1 - ours.embed_passages(["pump"])[0] @ passage < tolerance
 
 
 def test_two_callers_share_one_export_which_honours_the_prompts(tmp_path, capfd):
