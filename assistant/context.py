@@ -13,7 +13,9 @@ from search.retrieval.passages import passage_after
 from search.retrieval.service import retrieve
 
 PASSAGES = 6
-SECOND_READING_WEIGHT = 0.5
+# A question's own words always get a say. What history adds to one that stands alone, little.
+WEIGHTS_WHEN_JOINED_FIRST = (1, 0.8)
+WEIGHTS_WHEN_ALONE_FIRST = (1, 0.3)
 NEAR_DUPLICATE = 0.9  # The share of their words that two passages have in common.
 SHORT_PASSAGE = 200
 
@@ -23,7 +25,9 @@ def gather(member: Member, index: Index, readings: Sequence[str], scope: Filters
     hits: dict[int, Hit] = {}
     votes: Counter[int] = Counter()
     notices = []
-    for weight, reading in zip((1, SECOND_READING_WEIGHT), readings, strict=False):
+    is_joined_first = len(readings[0]) > len(readings[-1])
+    weights = WEIGHTS_WHEN_JOINED_FIRST if is_joined_first else WEIGHTS_WHEN_ALONE_FIRST
+    for weight, reading in zip(weights, readings, strict=False):
         found = retrieve(
             member, reading, limit=2 * PASSAGES, filters=scope, index=index, shown_via=None
         )

@@ -2,8 +2,10 @@
 
 import math
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import product
 
 from assistant.events import Span
 from assistant.grounding import facts
@@ -98,7 +100,8 @@ class Checker:
         coverage = self._coverage(terms, set().union(*(self._terms[each] for each in evidence)))
         if coverage < (COVERAGE_WITH_MODEL if self._entailment else COVERAGE_ALONE):
             return False
-        if not self._keeps_figures_and_names(claim, evidence):
+        strays = self._strays(claim, evidence[0].words_in_context)
+        if not self._accounts_for(strays, claim, evidence):
             return False
         same_polarity = self._keeps_polarity(claim, terms, evidence)
         if same_polarity and fold(claim).rstrip(".") in fold(evidence[0].words):
@@ -106,16 +109,46 @@ class Checker:
             return True
         if self._entailment is None:
             return same_polarity
-        return self._is_entailed(self._entailment, claim, evidence, coverage, same_polarity)
+        is_sure = same_polarity and not strays and coverage >= COVERAGE_SURE
+        return self._is_entailed(self._entailment, claim, evidence, is_sure)
 
-    def _keeps_figures_and_names(self, claim: str, evidence: list[Piece]) -> bool:
-        said = " ; ".join(piece.words_in_context for piece in evidence)
-        if not facts.figures(claim, idioms=False) <= facts.figures(said):
-            return False
-        # A passage names its subject once and goes on with "she" or "it".
-        cited = {id(piece.hit) for piece in evidence}
-        known = set().union(*(self._terms[each] for each in self._pieces if id(each.hit) in cited))
-        return all(self._terms_of(name) <= known for name in facts.names(claim, self._language))
+    def _strays(self, claim: str, source: str) -> set[str]:
+        """The claim's figures, and the terms of its names, that `source` lacks."""
+        named = self._terms_of(" ; ".join(facts.names(claim, self._language)))
+        figures = facts.figures(claim, idioms=False) - facts.figures(source)
+        return figures | (named - self._terms_of(source))
+
+    def _accounts_for(self, strays: set[str], claim: str, evidence: list[Piece]) -> bool:
+        """A figure or name that the main sentence lacks must stand in the same company elsewhere.
+
+        Or it is the name that the main sentence calls "she" or "it". Merely being mentioned
+        nearby is no support: that is what a swapped name or figure looks like.
+        """
+        main = evidence[0]
+        wanted = self._company(claim, strays)
+        met = set().union(*(self._company(each.words_in_context, strays) for each in evidence[1:]))
+        lacking = strays - {stray for stray, _ in wanted & met}
+        if lacking and facts.refers_back(main.words):
+            earlier = [p for p in self._pieces if p.hit is main.hit and p.end <= main.start]
+            for piece in earlier[::-1]:
+                if names := {term for term in lacking & self._terms[piece] if term.isalpha()}:
+                    lacking -= names
+                    evidence += [] if piece in evidence else [piece]
+        return not lacking
+
+    def _company(self, text: str, strays: set[str]) -> set[tuple[str, str]]:
+        """Each stray in the text, paired with each of the nearest other words on its two sides."""
+        words = [
+            {*filter(None, token.parts), *facts.figures(text[start:end])}
+            for start, end, token in self._analyzer.spans(text)
+        ]
+        others = [at for at, word in enumerate(words) if word and not word & strays]
+        pairs = set()
+        for at, word in enumerate(words):
+            split = bisect(others, at)
+            near = set().union(*(words[other] for other in others[max(split - 2, 0) : split + 2]))
+            pairs |= set(product(word & strays, near))
+        return pairs
 
     def _keeps_polarity(self, claim: str, terms: set[str], evidence: list[Piece]) -> bool:
         said = " ; ".join(piece.words_in_context for piece in evidence)
@@ -126,14 +159,14 @@ class Checker:
         return not any(scope and scope[0] in terms for scope in denied_there)
 
     def _is_entailed(
-        self, model: Classifier, claim: str, evidence: list[Piece], coverage: float, same: bool
+        self, model: Classifier, claim: str, evidence: list[Piece], is_sure: bool
     ) -> bool:
         first, *rest = sorted(evidence, key=self._pieces.index)
         premise = " ".join([first.words_in_context, *(piece.words for piece in rest)])
         verdict = dict(zip(model.labels, model.probabilities([(premise, claim)])[0], strict=True))
         if verdict["entailment"] >= ENTAILED:
             return True
-        return bool(same and coverage >= COVERAGE_SURE and verdict["contradiction"] < CONTRADICTED)
+        return bool(is_sure and verdict["contradiction"] < CONTRADICTED)
 
     def _coverage(self, terms: set[str], found: set[str]) -> float:
         weights = {term: 1 / math.sqrt(self._counts[term] or 1) for term in terms}

@@ -25,6 +25,11 @@ _CAPITALISED = regex.compile(r"(?<=[^\s.:;!?\"“(|]\s{0,2}\b)\p{Lu}\p{L}+|\b\p{
 _GERMAN_NAME = regex.compile(
     r"\b\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)+(?<=\w \w+ \w+)|\b\p{L}+\p{Lu}\p{L}*"
 )
+_REFERS_BACK = regex.compile(
+    r"\b(?:he|she|his|her|er|sie|ihre?|seine?|il|elle|él|ella)\b"
+    r"|^(?:\w+ ){0,5}?(?:it|its|they|their|this|these|you|your|we|our|es)\b",
+    regex.IGNORECASE,
+)
 _NEGATION = regex.compile(
     r"n['’]t\b|\b(?:not(?! only| just)|no(?![,.])|never|cannot|neither|nor|none|nobody|nothing"
     r"|nicht(?! nur)|kein\w{0,2}|niemals|nie|pas|jamais|aucune?|nunca|não|non(?!-)|niet|geen|inte"
@@ -68,3 +73,7 @@ def negated(text: str) -> list[str]:
         regex.split(r"[,;:.，。；(]", lowered[match.end() : match.end() + 60])[0]
         for match in _NEGATION.finditer(lowered)
     ]
+
+
+def refers_back(sentence: str) -> bool:
+    return bool(_REFERS_BACK.search(sentence))
