@@ -75,6 +75,8 @@ class Checker:
 
         for first in sorted(self._pieces, key=promise, reverse=True)[:MOST_TRIES]:
             evidence = self._gather(terms, first)
+            # The main sentence is the one that says most of it, whichever the search began with.
+            evidence.sort(key=lambda piece: -len(terms & self._terms[piece]))
             if self._bears_out(claim, terms, evidence):
                 return _spans(evidence)
         return []
