@@ -19,14 +19,17 @@ FAULTS = ("worker", "web", "scheduler", "redis", "postgres", "flush")
 
 def main() -> None:
     asked = harness.options(__doc__, faults=100, seed=0)
-    with tempfile.TemporaryDirectory() as folder, Served(Path(folder)) as served:
-        with harness.installation(Path(folder)):
-            from search.evaluation import beir
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        harness.installation(Path(folder)),
+        Served(Path(folder)) as served,
+    ):
+        from search.evaluation import beir
 
-            texts = [each["text"] for each in beir.documents(asked.folder)]
-            soak = Soak(served, Path(folder), texts)
-            soak.run(random.Random(asked.seed), asked.faults)
-            soak.verify()
+        texts = [each["text"] for each in beir.documents(asked.folder)]
+        soak = Soak(served, Path(folder), texts)
+        soak.run(random.Random(asked.seed), asked.faults)
+        soak.verify()
 
 
 class Soak:

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import harness
 
 SHARES = (1, 0.2, 0.02, 0.001)
-ROUNDS = 3
+ROUNDS = 2
 
 
 def main() -> None:
