@@ -103,6 +103,7 @@ def sharing(url: str, admin: Any, people: list[Any], groups: list[Any], queries:
         part = documents[number :: len(groups)]
         sharing.restrict_documents(admin, part, Grantees(groups=[group.id]))
     wide = median(harness.milliseconds(harness.Client(url, people[0]).search, queries * 2))
+    sharing.restrict_documents(admin, documents, None)
     harness.show(
         "Search", f"usually {usual:.1f}", f"through {len(groups)} groups' documents {wide:.1f}"
     )

@@ -31,7 +31,11 @@ class Lance:
         vectors = pyarrow.FixedSizeListArray.from_arrays(
             chunks.vectors.ravel(), chunks.vectors.shape[1]
         )
-        columns = {"row": np.arange(len(chunks.texts)), "topic": chunks.topics, "text": chunks.texts}
+        columns = {
+            "row": np.arange(len(chunks.texts)),
+            "topic": chunks.topics,
+            "text": chunks.texts,
+        }
         self._table = lancedb.connect(self._folder.name).create_table(
             "chunks", pyarrow.table(columns | {"vector": vectors})
         )

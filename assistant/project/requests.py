@@ -75,4 +75,5 @@ class Gate:
 def _later(request: HttpRequest, reason: str) -> HttpResponse:
     response = refusal(request, 503, reason)
     response["Retry-After"] = "1"
+    response._has_been_logged = True  # type: ignore[attr-defined]
     return response

@@ -157,6 +157,8 @@ SPECTACULAR_SETTINGS = {
 
 # Storage
 
+_prepare_threshold = None if os.environ.get("CITEWELL_UNPREPARED") else 5
+
 
 def _database(url: str, **options: Any) -> dict[str, Any]:
     parameters = conninfo_to_dict(url)
@@ -164,7 +166,7 @@ def _database(url: str, **options: Any) -> dict[str, Any]:
         "ENGINE": "django.db.backends.postgresql",
         "NAME": parameters.pop("dbname"),
         # Django switches prepared statements off, and accounts.database depends on them.
-        "OPTIONS": {"prepare_threshold": 5, **parameters, **options},
+        "OPTIONS": {"prepare_threshold": _prepare_threshold, **parameters, **options},
     }
 
 

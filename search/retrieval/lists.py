@@ -17,8 +17,9 @@ BUDGETS = {
     "postings_budget": 6000,
     "spare_candidates": 100,
     "exact_scan_limit": 2500,
-    "sketch_budget": 48,  # Times the square root of the number of readable chunks.
-    "spare_sketches": 330,
+    "fewest_sketches": 8000,
+    "sketch_budget": 48,  # More, times the square root of the number of readable chunks.
+    "spare_sketches": 430,
     "expansion_budget": 30_000,
 }
 # A phrase can be made of common words, and must not be missed for that.

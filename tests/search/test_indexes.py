@@ -28,7 +28,7 @@ def test_a_switch_to_a_wider_model_and_back_under_use_loses_nothing(company, wor
     stop = threading.Event()
 
     def search_on():
-        while not stop.is_set():
+        while not stop.wait(0.1):
             results = retrieve(company.teammate, "days of leave", limit=100)
             assert not results.notices
             assert "leave" in [hit.external_id for hit in results.hits]

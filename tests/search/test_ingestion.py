@@ -87,7 +87,7 @@ def test_a_new_version_is_at_no_moment_beside_the_old_or_missing(company):
     seen, done = set(), threading.Event()
 
     def watch():
-        while not done.is_set():
+        while not done.wait(0.005):
             seen.add(tuple(hit.text for hit in retrieve(company.teammate, "leave").hits))
 
     with ThreadPoolExecutor() as pool:

@@ -18,7 +18,9 @@ class Command(MemberCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("query", nargs="+")
-        parser.add_argument("--limit", type=int, default=5, choices=range(1, 101), metavar="N")
+        parser.add_argument(
+            "--limit", type=int, default=5, choices=range(1, 101), metavar="N", help="up to 100 (5)"
+        )
         parser.add_argument("--mode", choices=get_args(Mode), default="hybrid")
         super().add_arguments(parser)
 

@@ -2,8 +2,16 @@
 -- until enough readable sketches have been seen, however far that is; the best are then measured.
 vector_plan AS MATERIALIZED (
     SELECT centre IS NULL OR coalesce(({eligible_count}), 0) <= %(exact_scan_limit)s AS is_exact,
-           %(vector)s::halfvec - centre AS centred
+           -- A query lies less far toward the passages' centre than they do themselves.
+           %(vector)s::halfvec - centre * array_fill(0.65, ARRAY[vector_dims(%(vector)s::halfvec)])::halfvec AS centred
     FROM search_index WHERE id = %(index)s
+),
+-- The query's signs at five thresholds. Summed, their distances weigh its strong dimensions most.
+query_signs AS MATERIALIZED (
+    SELECT array_agg(binary_quantize(centred + array_fill(
+        level * l2_norm(centred) / sqrt(vector_dims(centred)), ARRAY[vector_dims(centred)]
+    )::halfvec)) AS at
+    FROM vector_plan, unnest(ARRAY[-1.3, -0.6, 0, 0.6, 1.3]::float8[]) AS level
 ),
 sketched AS (
     SELECT number, signs FROM (
@@ -16,14 +24,16 @@ sketched AS (
         ) s
     ) unpacked
     WHERE true {number_filtered}
-    LIMIT (SELECT %(sketch_budget)s * ceil(sqrt(chunks)) FROM corpus)
+    LIMIT (SELECT %(fewest_sketches)s + %(sketch_budget)s * ceil(sqrt(chunks)) FROM corpus)
 ),
 measured AS (
     SELECT * FROM ({eligible_chunks}) eligible WHERE (SELECT is_exact FROM vector_plan)
     UNION ALL
     SELECT c.* FROM (
         SELECT number FROM sketched
-        ORDER BY signs <~> (SELECT binary_quantize(centred) FROM vector_plan), number
+        ORDER BY (signs <~> (SELECT at[1] FROM query_signs)) + (signs <~> (SELECT at[2] FROM query_signs))
+               + (signs <~> (SELECT at[3] FROM query_signs)) + (signs <~> (SELECT at[4] FROM query_signs))
+               + (signs <~> (SELECT at[5] FROM query_signs)), number
         LIMIT %(depth)s + %(spare_sketches)s
     ) likely,
     LATERAL (
