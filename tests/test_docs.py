@@ -39,9 +39,7 @@ def command_reference():
         name: load_command_class(get_commands()[name], name).create_parser("citewell", name)
         for name in sorted(management.own_commands())
     }
-    opening = (
-        "# Commands\n\nIn a checkout, `citewell` is `.venv/bin/citewell`. This page is generated.\n"
-    )
+    opening = "# Commands\n\nGenerated. In a checkout, `citewell` is `.venv/bin/citewell`.\n"
     return "\n".join([opening, *(part for each in parsers.items() for part in described(*each))])
 
 
