@@ -69,7 +69,14 @@ def excerpt(version: UUID | None, at: int | None = None, start: int = 0, end: in
 
     def line(block: Block) -> Line:
         if "row" not in block.kind:
-            return Line(block.kind, min(block.level + 1, 6), [pieces(block.start, block.end)])
+            marks = (
+                block.level + 1
+                if text.startswith("#" * block.level + " ", block.start - offset) and block.level
+                else 0
+            )
+            return Line(
+                block.kind, min(block.level + 1, 6), [pieces(block.start + marks, block.end)]
+            )
         position, cells = max(block.start, offset), []
         for cell in text[position - offset : block.end - offset].partition("\n")[0].split("|"):
             cells.append(pieces(position, position + len(cell)))

@@ -25,6 +25,8 @@ MOST_LIST_WORDS = 150
 PASSAGE_SHARE = 1.0
 COVERAGE_BONUS = 5.0
 MARGIN = 6.0
+# The surer the best piece, the less company it needs.
+SURE_LOGIT, MARGIN_WHEN_SURE = 7.0, 2.5
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 
 
@@ -72,14 +74,15 @@ class Quoter:
         best = max(likely, key=merit.__getitem__)
         passage_coverage = coverage(held[best.hit.chunk])
         confidence = self._calibration.confidence(own[best], passage_coverage)
-        return Weighing(passages, _choose(merit, pieces), confidence, passage_coverage)
+        margin = MARGIN_WHEN_SURE if own[best] > SURE_LOGIT else MARGIN
+        return Weighing(passages, _choose(merit, pieces, margin), confidence, passage_coverage)
 
     def _logits(self, query: str, texts: list[str]) -> list[float]:
         scores = (min(max(score, 1e-6), 1 - 1e-6) for score in self._reranker.score(query, texts))
         return [math.log(score / (1 - score)) for score in scores]
 
 
-def _choose(merit: dict[Piece, float], pieces: list[Piece]) -> list[Piece]:
+def _choose(merit: dict[Piece, float], pieces: list[Piece], margin: float) -> list[Piece]:
     """The best piece, with its whole list or with those that come close, in reading order."""
     best, *others = sorted(merit, key=lambda piece: -merit[piece])
     lead = best.lead or best
@@ -91,7 +94,7 @@ def _choose(merit: dict[Piece, float], pieces: list[Piece]) -> list[Piece]:
     chosen = [best]
     for piece in others[: MOST_SENTENCES - 1]:
         is_new = all(piece.words != each.words for each in chosen)
-        is_close = merit[best] - merit[piece] < (0 if best.kind == "row" else MARGIN)
+        is_close = merit[best] - merit[piece] < (0 if best.kind == "row" else margin)
         stands_alone = not piece.words.endswith((":", "：", "?", "？"))
         if is_new and is_close and stands_alone and _length([*chosen, piece]) <= MOST_WORDS:
             chosen.append(piece)

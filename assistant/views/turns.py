@@ -1,6 +1,7 @@
 """A turn, made ready for its template."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.safestring import mark_safe
 
@@ -23,6 +24,17 @@ class ShownTurn:
         return mark_safe(
             render_answer(answer.text, self.past.citations, answer.unsupported, href=self._href)
         )
+
+    @property
+    def cited(self) -> list[dict[str, Any]]:
+        """One card for each place, with the numbers of all its citations."""
+        cards: dict[object, dict[str, Any]] = {}
+        for citation in self.past.citations:
+            spot = citation.version, citation.page, citation.heading
+            cards.setdefault(spot, {"first": citation, "numbers": []})["numbers"].append(
+                citation.number
+            )
+        return list(cards.values())
 
     @property
     def uncited(self) -> list[Span]:
