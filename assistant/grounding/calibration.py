@@ -17,8 +17,8 @@ class Calibration(NamedTuple):
 
 
 _FITTED = {
-    "cross-encoder/ms-marco-MiniLM-L6-v2": Calibration(-2.7, 0.38, 2.35),
-    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": Calibration(-1.7, 0.6, 5.5),
+    "cross-encoder/ms-marco-MiniLM-L6-v2": Calibration(-2.5, 0.45, 1.8),
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": Calibration(-2.3, 0.55, 4.5),
 }
 # Any other reranker is taken at its word, as a probability, and nudged by the shared words.
 _UNFITTED = Calibration(-1, 1, 2)

@@ -27,6 +27,9 @@ COVERAGE_BONUS = 5.0
 MARGIN = 6.0
 # The surer the best piece, the less company it needs.
 SURE_LOGIT, MARGIN_WHEN_SURE = 7.0, 2.5
+# In a question of two or three words, one synonym must not count as half of it missing.
+BENEFIT_OF_DOUBT = 1.0
+_LIGHT_WORDS = "get much many happen need tell please"
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 
 
@@ -50,11 +53,12 @@ class Quoter:
         logits = dict(zip((hit.chunk for hit in hits), self._logits(query, texts), strict=True))
         held = {hit.chunk: self._words(text) for hit, text in zip(hits, texts, strict=True)}
         counts = Counter(word for words in held.values() for word in words)
-        weights = {word: 1 / math.sqrt(counts[word] or 1) for word in self._words(question)}
+        asked = self._words(question) - self._words(_LIGHT_WORDS)
+        weights = {word: 1 / math.sqrt(counts[word] or 1) for word in asked}
 
-        def coverage(words: set[str]) -> float:
+        def coverage(words: set[str], benefit: float = 0) -> float:
             found = sum(weight for word, weight in weights.items() if word in words)
-            return found / sum(weights.values()) if weights else 1
+            return (found + benefit) / (sum(weights.values()) + benefit) if weights else 1
 
         passages = sorted(hits, key=lambda hit: -logits[hit.chunk])
         pieces = [piece for hit in passages[:READ_PASSAGES] for piece in pieces_of(hit)]
@@ -73,7 +77,9 @@ class Quoter:
 
         best = max(likely, key=merit.__getitem__)
         passage_coverage = coverage(held[best.hit.chunk])
-        confidence = self._calibration.confidence(own[best], passage_coverage)
+        confidence = self._calibration.confidence(
+            max(own[best], logits[best.hit.chunk]), coverage(held[best.hit.chunk], BENEFIT_OF_DOUBT)
+        )
         margin = MARGIN_WHEN_SURE if own[best] > SURE_LOGIT else MARGIN
         return Weighing(passages, _choose(merit, pieces, margin), confidence, passage_coverage)
 

@@ -12,8 +12,10 @@ from PIL.Image import Image
 from search.parsing.draft import Draft, Job
 from search.parsing.limits import MAX_OCR_PAGES, MAX_OCR_SECONDS_A_PAGE
 from search.parsing.lines import add_lines, join_words
+from search.parsing.rules import without_grid
 
 _LEAST_CONFIDENCE = 45
+_MOSTLY_TABLE = 0.7
 _MODELS = dict(
     pair.split(":")
     for pair in """
@@ -59,9 +61,11 @@ def add_scan(picture: Callable[[], Image], draft: Draft, *, to_beat: int = 0) ->
 def _recognise(picture: Image, job: Job) -> list[_Word]:
     model = _MODELS.get(job.language.lower()[:2])
     pixels = BytesIO()
-    picture.convert("L").save(pixels, "PPM")
-    # Mode 1 turns a sideways page upright before reading it.
-    options = ["-l", f"{model}+eng" if model else "eng", "--psm", "1", "tsv"]
+    picture, ruled = without_grid(picture)
+    picture.save(pixels, "PPM")
+    # Mode 1 finds columns, and turns a sideways page upright. Mode 6 reads straight across.
+    mode = "6" if ruled > _MOSTLY_TABLE else "1"
+    options = ["-l", f"{model}+eng" if model else "eng", "--psm", mode, "tsv"]
     table = subprocess.run(
         [job.tesseract, "stdin", "stdout", *options],
         input=pixels.getvalue(),

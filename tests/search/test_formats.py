@@ -2,9 +2,12 @@ import base64
 import datetime
 import os
 from email.message import EmailMessage
+from io import BytesIO
+from itertools import product
 
 import pytest
 from django.conf import settings
+from PIL import Image, ImageDraw
 
 from search.parsing import UnreadableFile, limits, parse_file
 from tests.files import archive, docx, pdf, scan, xlsx
@@ -119,3 +122,15 @@ def test_a_reader_that_runs_out_of_memory_fails_alone(read, monkeypatch):
         with pytest.raises(UnreadableFile, match="memory"):
             read("a.txt", b"word " * 2_000_000)
     assert read("a.txt", b"Still working.").text == "Still working."
+
+
+def test_a_scanned_table_is_read_row_by_row_through_its_lines(read):
+    picture, file = Image.new("RGB", (1600, 700), "white"), BytesIO()
+    draw = ImageDraw.Draw(picture)
+    rows = [("City", "Hotel", "Meals"), ("Berlin", "140", "45"), ("London", "210", "60")]
+    for (down, row), across in product(enumerate(rows), range(3)):
+        left, top = 100 + 450 * across, 100 + 150 * down
+        draw.rectangle((left, top, left + 450, top + 150), outline="black", width=2)
+        draw.text((left + 20, top + 50), row[across], "black", font_size=40)
+    picture.save(file, "PNG")
+    assert "London | 210 | 60" in read("a.png", file.getvalue()).text
