@@ -78,7 +78,9 @@ class Quoter:
         best = max(likely, key=merit.__getitem__)
         passage_coverage = coverage(held[best.hit.chunk])
         confidence = self._calibration.confidence(
-            max(own[best], logits[best.hit.chunk]), coverage(held[best.hit.chunk], BENEFIT_OF_DOUBT)
+            max(own[best], logits[best.hit.chunk]),
+            coverage(held[best.hit.chunk], BENEFIT_OF_DOUBT),
+            len(asked),
         )
         margin = MARGIN_WHEN_SURE if own[best] > SURE_LOGIT else MARGIN
         return Weighing(passages, _choose(merit, pieces, margin), confidence, passage_coverage)
