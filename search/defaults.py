@@ -11,6 +11,8 @@ from search.model_choice import stored
 from search.models import Index
 from search.retrieval.ranking import Ranking
 
+# The multilingual embedder is weaker than the English one, so keywords count for more.
+MULTILINGUAL_ALPHA = 0.4
 CHUNK_TOKENS = 500
 CHUNK_RANGE = (64, 2000)
 
@@ -33,5 +35,9 @@ def default_index(language: str) -> Index:
         chunk_tokens=CHUNK_TOKENS,
         embedder=stored(embedder),
         reranker=stored(reranker),
-        ranking=asdict(Ranking()),
+        ranking=asdict(default_ranking(code)),
     )
+
+
+def default_ranking(language: str) -> Ranking:
+    return Ranking() if language == "en" else Ranking(alpha=MULTILINGUAL_ALPHA)

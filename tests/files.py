@@ -73,7 +73,7 @@ def xlsx(rows, formats=()):
 def scan(text, kind="PNG"):
     from PIL import Image, ImageDraw
 
-    picture, file = Image.new("RGB", (1400, 300), "white"), BytesIO()
+    picture, file = Image.new("RGB", (1654, 2339), "white"), BytesIO()
     ImageDraw.Draw(picture).text((50, 100), text, "black", font_size=48)
     picture.save(file, kind, resolution=200)
     return file.getvalue()

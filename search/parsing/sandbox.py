@@ -33,6 +33,8 @@ class _Launcher:
             "PYTHONUTF8": "1",
             "OMP_THREAD_LIMIT": "1",
             "OPENBLAS_NUM_THREADS": "1",
+            # The PDF reader's allocator would reserve 1 GB at once, which the limit counts.
+            "MIMALLOC_ARENA_RESERVE": "32MiB",
         }
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "search.parsing.launcher"],

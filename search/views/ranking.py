@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.views.base import MemberPage
 from search.access import live_index
 from search.actions.ranking import set_ranking
+from search.defaults import default_ranking
 from search.retrieval.ranking import CHOICES, RANGES, Ranking
 
 EXPLAINED = {
@@ -51,5 +52,5 @@ class RankingSettings(MemberPage):
         self.say("Saved.")
 
     def do_reset(self) -> None:
-        set_ranking(self.member, Ranking())
+        set_ranking(self.member, default_ranking(live_index().language))
         self.say("The defaults are back.")
