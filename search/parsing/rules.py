@@ -37,5 +37,5 @@ def _thin_runs(ink: _Mask) -> _Mask:
 
 def _sums(mask: _Mask) -> NDArray[np.uint16]:
     """Of each window of `_SHORTEST` pixels along a row."""
-    totals = np.pad(mask, ((0, 0), (1, 0))).cumsum(axis=1, dtype=np.uint16)
+    totals: NDArray[np.uint16] = np.pad(mask, ((0, 0), (1, 0))).cumsum(axis=1, dtype=np.uint16)
     return totals[:, _SHORTEST:] - totals[:, :-_SHORTEST]
