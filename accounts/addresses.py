@@ -5,3 +5,8 @@ from django.http import HttpRequest
 def absolute(request: HttpRequest, path: str = "") -> str:
     """The path as people outside reach it."""
     return f"{settings.PUBLIC_URL or request.build_absolute_uri('/').rstrip('/')}{path}"
+
+
+def for_terminal(path: str) -> str:
+    """A command has no request to learn the address from."""
+    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"

@@ -14,7 +14,7 @@ from accounts.access import find
 from accounts.errors import NotFound, Refused
 from accounts.scim.resources import Groups, Kind, User, Users
 
-KINDS = {"Users": Users, "Groups": Groups}
+KINDS: dict[str, type[Users | Groups]] = {"Users": Users, "Groups": Groups}
 MOST_RESULTS = 200
 # Entra removes members by listing them in `value`, and patches paths that match nothing yet.
 POLICY = scim.ScimPolicy(

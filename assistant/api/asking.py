@@ -15,7 +15,7 @@ from assistant import answering, history, streams
 from assistant.actions import conversations
 from assistant.events import Mode
 from assistant.models import Conversation, Feedback
-from search.api.search import ScopeBody
+from search.api.search import Place, ScopeBody
 from search.retrieval.filters import Filters
 
 
@@ -26,15 +26,7 @@ class Question(serializers.Serializer[Any]):
     stream = serializers.BooleanField(default=False)
 
 
-class Span(serializers.Serializer[Any]):
-    document = serializers.UUIDField()
-    version = serializers.UUIDField()
-    external_id = serializers.CharField(allow_null=True)
-    title = serializers.CharField(allow_blank=True)
-    heading = serializers.CharField(allow_blank=True)
-    page = serializers.IntegerField(allow_null=True)
-    start = serializers.IntegerField()
-    end = serializers.IntegerField()
+class Span(Place):
     quote = serializers.CharField()
 
 

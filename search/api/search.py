@@ -50,7 +50,7 @@ class Search(serializers.Serializer[Any]):
     explain = serializers.BooleanField(default=False)
 
 
-class Passage(serializers.Serializer[Any]):
+class Place(serializers.Serializer[Any]):
     document = serializers.UUIDField()
     version = serializers.UUIDField()
     external_id = serializers.CharField(allow_null=True)
@@ -59,6 +59,9 @@ class Passage(serializers.Serializer[Any]):
     page = serializers.IntegerField(allow_null=True)
     start = serializers.IntegerField()
     end = serializers.IntegerField()
+
+
+class Passage(Place):
     text = serializers.CharField()
     score = serializers.FloatField()
     snippet = serializers.DictField(

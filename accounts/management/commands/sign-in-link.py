@@ -1,10 +1,10 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandParser
 
 from accounts import audit, commands, throttling
 from accounts.actions import invitations
+from accounts.addresses import for_terminal
 from accounts.errors import Refused
 from accounts.models import Member, SignOn
 from accounts.tenancy import as_worker
@@ -37,4 +37,4 @@ class Command(commands.Command):
             path = invitations.new_link(member)
             audit.record(None, "member.reset", member.id, admin=admin, passwords=allow_passwords)
         throttling.forget_attempts(member.email)
-        self.stdout.write(f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}")
+        self.stdout.write(for_terminal(path))

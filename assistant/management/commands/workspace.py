@@ -4,12 +4,12 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandParser
 
 from accounts import audit, commands
 from accounts.actions import invitations
 from accounts.actions.keys import create_key
+from accounts.addresses import for_terminal
 from accounts.errors import Refused
 from accounts.models import Allowance, Workspace
 from accounts.tenancy import all_workspaces, as_worker
@@ -63,7 +63,7 @@ class Command(commands.Command):
         _, secret = create_key(member, member, "First key")
         if options["json"]:
             return json.dumps({"api_key": secret})
-        link = f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{invitations.new_link(member)}"
+        link = for_terminal(invitations.new_link(member))
         return (
             f"Created {slug}.\n\nThe admin chooses a password at\n  {link}\n\n"
             f"Their API key, shown only now:\n  {secret}"
