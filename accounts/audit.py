@@ -26,10 +26,14 @@ def record_each(actor: Member | None, action: str, targets: Iterable[TenantRecor
     AuditEvent.objects.bulk_create(event(actor, action, target.id) for target in targets)
 
 
-def record_exposure(member: Member, via: str, versions: Iterable[UUID]) -> None:
+def record_exposure(
+    member: Member, via: str, versions: Iterable[UUID], *, wait: bool = True
+) -> None:
+    """Without waiting for the disk, only a crash of Postgres at this moment loses the row."""
     if shown := ",".join({version.hex for version in versions}):
         execute(
             """INSERT INTO accounts_exposure (workspace_id, created_at, member, via, versions)
-               VALUES (%s, now(), %s, %s, %s::uuid[])""",
-            [member.workspace_id, member.id, via, f"{{{shown}}}"],
+               SELECT %s, now(), %s, %s, %s::uuid[]
+               WHERE %s OR set_config('synchronous_commit', 'off', true) IS NOT NULL""",
+            [member.workspace_id, member.id, via, f"{{{shown}}}", wait],
         )

@@ -1,12 +1,17 @@
 """Hand-written SQL, prepared on the server."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
 from django.db import connection
+from django.db.models import Model
+
+_Row = TypeVar("_Row", bound=Model)
+_NAMED = re.compile(r"%\((\w+)\)s")
 
 
 def execute(
@@ -18,9 +23,29 @@ def execute(
     Pass `prepare=False` where the right plan depends on how large the tables have grown.
     """
     connection.ensure_connection()
-    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+    kind: Any
+    if isinstance(parameters, Mapping):
+        statement, names = _numbered(statement)
+        kind, parameters = psycopg.RawCursor, [parameters[name] for name in names]
+    else:
+        kind = psycopg.Cursor
+    with connection.wrap_database_errors, kind(connection.connection) as cursor:
         cursor.execute(statement.encode(), parameters, prepare=prepare)
         return cursor.fetchall() if cursor.description else []
+
+
+def load(model: type[_Row], row: dict[str, Any]) -> _Row:
+    """An instance from `to_json` of its row."""
+    fields = model._meta.concrete_fields
+    values = [field.to_python(row[field.attname]) for field in fields]
+    return model.from_db("default", [field.attname for field in fields], values)
+
+
+@cache
+def _numbered(statement: str) -> tuple[str, list[str]]:
+    """psycopg would do this again for every run of a statement as long as the search."""
+    names = list(dict.fromkeys(_NAMED.findall(statement)))
+    return _NAMED.sub(lambda match: f"${names.index(match[1]) + 1}", statement), names
 
 
 @cache

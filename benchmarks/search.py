@@ -41,6 +41,7 @@ class Bench:
         from search.chunking import searchable_text
         from search.inference.original import OriginalNetwork
         from search.inference.store import originals_folder
+        from search.model_choice import embedder_of
         from search.vectors import from_sent
 
         self.admin, self.questions = admin, questions
@@ -68,7 +69,7 @@ class Bench:
         self.encoder = OriginalNetwork(
             "embedder", model["name"], model["revision"], originals
         ).model
-        self.vectors = [self.encode(each["text"]) for each in questions]
+        self.embedder = embedder_of(index)
 
     def encode(self, text: str) -> np.ndarray:
         return self.encoder.encode(text, normalize_embeddings=True)
@@ -136,7 +137,8 @@ class Bench:
     def _recall(self, nearest: Any, readable: np.ndarray) -> float:
         """The share of an exact scan's top 10. Any of several copies of a chunk will do."""
         shares = []
-        for question, vector in zip(self.questions, self.vectors, strict=True):
+        for question in self.questions:
+            vector = self.embedder.embed_query(question["text"])
             scores = self.chunks.vectors @ vector
             tenth = np.sort(scores[readable])[-10]
             shares.append((scores[nearest(question["text"], vector)] >= tenth - 2e-4).sum() / 10)

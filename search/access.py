@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Count, QuerySet
 
 from accounts.access import find
-from accounts.database import execute
+from accounts.database import execute, load
 from accounts.errors import Conflict, Forbidden, NotFound
 from accounts.models import Member
 from accounts.tenancy import acting_as
@@ -17,7 +17,14 @@ from search.models import Collection, Document, Index, Status, VersionText
 
 
 def live_index() -> Index:
-    return Index.objects.defer("centre").get(is_live=True)
+    return Index.objects.get(is_live=True)
+
+
+def live_index_of(member: Member) -> Index:
+    """Every search begins here, so it takes one round trip and needs no transaction."""
+    for (row,) in execute("SELECT * FROM live_index_of(%s)", [member.id]):
+        return load(Index, row)
+    raise NotFound("workspace")
 
 
 def managed_collection_ids() -> set[UUID]:

@@ -1,4 +1,3 @@
-from dataclasses import asdict, replace
 from typing import Any, get_args
 
 from drf_spectacular.utils import extend_schema
@@ -8,15 +7,12 @@ from rest_framework.response import Response
 
 from accounts.api.base import MemberView
 from accounts.models import Scope
-from accounts.tenancy import acting_as
-from search.access import live_index
-from search.actions.ranking import set_ranking, undo_ranking
+from search.access import live_index_of
 from search.analysis import analyzer_for
 from search.api.fields import MetadataField
 from search.retrieval.filters import Filters
 from search.retrieval.hits import Hit
 from search.retrieval.query import MAX_QUERY_LENGTH
-from search.retrieval.ranking import CHOICES, RANGES, Ranking
 from search.retrieval.service import Mode, retrieve
 from search.retrieval.snippets import snippet
 
@@ -92,8 +88,7 @@ class SearchView(MemberView):
     def post(self, request: Request) -> Response:
         """The best passages that the key's holder may read."""
         asked = self.validated(Search)
-        with acting_as(self.member):
-            index = live_index()
+        index = live_index_of(self.member)
         found = retrieve(
             self.member,
             asked["query"],
@@ -133,36 +128,3 @@ class SearchView(MemberView):
 
         reply = {"results": list(map(passage, found.hits)), "notices": found.notices}
         return Response(reply | {"milliseconds": found.milliseconds} if asked["explain"] else reply)
-
-
-class RankingBody(serializers.Serializer[Any]):
-    def get_fields(self) -> dict[str, Any]:
-        kinds: dict[type, Any] = {int: serializers.IntegerField, float: serializers.FloatField}
-        return {
-            name: serializers.ChoiceField(choices, required=False)
-            for name, choices in CHOICES.items()
-        } | {
-            name: kinds[Ranking.__annotations__[name]](
-                min_value=low, max_value=high, required=False
-            )
-            for name, (low, high) in RANGES.items()
-        }
-
-
-class RankingView(MemberView):
-    @extend_schema(responses=RankingBody)
-    def get(self, request: Request) -> Response:
-        return Response(live_index().ranking)
-
-    @extend_schema(request=RankingBody, responses=RankingBody)
-    def patch(self, request: Request) -> Response:
-        ranking = replace(Ranking(**live_index().ranking), **self.validated(RankingBody))
-        set_ranking(self.member, ranking)
-        return Response(asdict(ranking))
-
-
-class UndoRanking(MemberView):
-    @extend_schema(request=None, responses={204: None})
-    def post(self, request: Request) -> Response:
-        undo_ranking(self.member)
-        return Response(status=204)

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from search.api import collections, documents, indexes, search, sharing, sources, versions
+from search.api import collections, documents, indexes, ranking, search, sharing, sources, versions
 
 urlpatterns = [
     path("search/", search.SearchView.as_view()),
-    path("ranking/", search.RankingView.as_view()),
-    path("ranking/undo/", search.UndoRanking.as_view()),
+    path("ranking/", ranking.RankingView.as_view()),
+    path("ranking/undo/", ranking.UndoRanking.as_view()),
     path("indexes/", indexes.Indexes.as_view()),
     path("indexes/switch/", indexes.Switch.as_view()),
     path("indexes/resume/", indexes.Resume.as_view()),

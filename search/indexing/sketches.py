@@ -1,11 +1,14 @@
-"""The vector index: each readable, embedded chunk's sign bits, filed under its nearest cell."""
+"""The vector index: each readable, embedded chunk's sign bits, filed under two cells."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
 
-import numpy as np
 import orjson
 
 from accounts.database import execute
+from accounts.tenancy import current_workspace
+from search.indexing import cells
 from search.vectors import Vectors, from_sent
 
 _ADD = """
@@ -15,7 +18,7 @@ _ADD = """
     ON CONFLICT (index_id, cell, audience)
     DO UPDATE SET numbers = s.numbers || excluded.numbers, signs = s.signs || excluded.signs
 """
-# Which cell a chunk went to is not kept, so its audience's cells are searched for its number.
+# Which cells a chunk went to is not kept, so its audience's cells are searched for its number.
 _REMOVE = """
     MERGE INTO search_sketch s USING (
         SELECT cell, audience, array_agg(number) FILTER (WHERE stays) AS numbers,
@@ -31,20 +34,21 @@ _REMOVE = """
     WHEN MATCHED THEN UPDATE SET numbers = kept.numbers, signs = kept.signs
 """
 _SKETCHED = """
-    FROM search_chunk c WHERE id = ANY (%s::bigint[]) AND audience_id IS NOT NULL
-    AND embedding IS NOT NULL AND (SELECT centre IS NOT NULL FROM search_index WHERE id = index_id)
+    FROM search_chunk c JOIN search_index i ON i.id = index_id
+    WHERE c.id = ANY (%s::bigint[])
+      AND audience_id IS NOT NULL AND embedding IS NOT NULL AND partition_id IS NOT NULL
 """
 
 
 def add(chunks: list[int]) -> None:
     """Chunks that are hidden or have no vector yet, and indexes without cells, are passed over."""
     by_index = defaultdict(list)
-    columns = "index_id, audience_id, number, halfvec_send(embedding)"
-    for index, *row in execute(f"SELECT {columns} {_SKETCHED}", [chunks]):
-        by_index[index].append(row)
-    for index, rows in by_index.items():
+    columns = "index_id, partition_id, audience_id, number, halfvec_send(embedding)"
+    for index, partition, *row in execute(f"SELECT {columns} {_SKETCHED}", [chunks]):
+        by_index[index, partition].append(row)
+    for (index, partition), rows in by_index.items():
         audiences, numbers, vectors = zip(*rows, strict=True)
-        _file(index, audiences, numbers, from_sent(vectors))
+        _file(index, partition, audiences, numbers, from_sent(vectors))
 
 
 def remove(chunks: list[int]) -> None:
@@ -54,28 +58,20 @@ def remove(chunks: list[int]) -> None:
 
 
 def _file(
-    index: int, audiences: tuple[int, ...], numbers: tuple[int, ...], vectors: Vectors
+    index: int, partition: UUID, audiences: Sequence[int], numbers: Sequence[int], vectors: Vectors
 ) -> None:
-    [centre] = from_sent(
-        execute("SELECT halfvec_send(centre) FROM search_index WHERE id = %s", [index])[0]
-    )
-    cells = execute(
-        "SELECT halfvec_send(centroid) FROM search_cell WHERE index_id = %s ORDER BY number",
-        [index],
-    )
-    centred = vectors - centre
-    nearest = (centred @ from_sent(centroid for (centroid,) in cells).T).argmax(axis=1)
-    digits = (centred > 0).astype(np.uint8) + np.uint8(ord("0"))
-
-    members = defaultdict(list)
-    for row, key in enumerate(zip(nearest.tolist(), audiences, strict=True)):
-        members[key].append(row)
+    known = cells.load(current_workspace(), partition)
+    assert known, "A partition is replaced only under the lock that the caller holds."
+    signs, members = known.signs(vectors), defaultdict(list)
+    for row, homes in enumerate(known.homes(vectors).tolist()):
+        for cell in set(homes):
+            members[cell, audiences[row]].append(row)
     sketches = [
         {
             "cell": cell,
             "audience": audience,
             "numbers": [numbers[row] for row in rows],
-            "signs": [digits[row].tobytes().decode() for row in rows],
+            "signs": [signs[row] for row in rows],
         }
         for (cell, audience), rows in members.items()
     ]

@@ -75,7 +75,6 @@ def _describe(original: OriginalNetwork, kind: Kind, name: str, revision: str) -
         revision=revision,
         width=original.run(samples(kind)[:1]).shape[1],
         token_limit=min(model.max_seq_length, MOST_TOKENS),
-        padding_id=model.tokenizer.pad_token_id or 0,
         query_prompt=prompt("query"),
         passage_prompt=prompt("document", "passage", "corpus"),
         labels=tuple(labels[position] for position in sorted(labels)),

@@ -1,5 +1,6 @@
 """The folder of prepared models: downloaded, exported and checked once, then used offline."""
 
+import fcntl
 import json
 import os
 import shutil
@@ -16,10 +17,10 @@ from search.inference.spec import ModelSpec
 Kind = Literal["embedder", "reranker"]
 
 # Raised when the prepared files change shape, so that older ones are made again.
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
-NETWORK = "network.xml"
+NETWORK = "network.onnx"
 FAILURE = "failure.json"
 
 
@@ -32,7 +33,6 @@ class Manifest:
     revision: str
     width: int
     token_limit: int
-    padding_id: int
     query_prompt: str = ""
     passage_prompt: str = ""
     labels: tuple[str, ...] = ()
@@ -58,9 +58,9 @@ def prepared_folder(spec: ModelSpec, kind: Kind, models_dir: Path) -> Path:
     home = models_dir / f"{kind}-{FORMAT}-{quote(spec.name, safe='')}"
     folder = home / _folder_name(spec.revision)
     if not folder.exists():
-        from filelock import FileLock
-
-        with FileLock(home / "lock"):
+        home.mkdir(parents=True, exist_ok=True)
+        with (home / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.exists():
                 _install(spec, kind, folder, originals_folder(models_dir))
     return folder

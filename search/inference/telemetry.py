@@ -1,7 +1,6 @@
-"""OpenVINO and Hugging Face report their use unless stopped before they are imported."""
+"""ONNX Runtime and Hugging Face report their use unless stopped before they are imported."""
 
 import os
-import sys
 
 
 def switch_off() -> None:
@@ -9,5 +8,4 @@ def switch_off() -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     # Transformers would otherwise ask a public service to convert old weight files.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
-    # None makes the import fail, and OpenVINO then uses its own silent stand-in.
-    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -1,25 +1,24 @@
-"""Turning a PyTorch model into an OpenVINO one, and checking that both say the same."""
+"""Turning a PyTorch model into an ONNX one, and checking that both say the same."""
 
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import torch
 
-from search.inference import telemetry
 from search.inference.compiled import CompiledNetwork
 from search.inference.interfaces import Input
 from search.inference.original import OriginalNetwork
+from search.inference.quantising import quantised
 from search.inference.store import NETWORK, Kind, Manifest
 from search.inference.tokens import Tokens
 
-telemetry.switch_off()
-import openvino  # noqa: E402
-
 OUTPUTS = {"embedder": "sentence_embedding", "reranker": "scores"}
-# Of the output's length. For an embedder, a cosine of 0.999.
-TOLERANCE = 0.045
+# Of the output's length. For an embedder, a cosine of 0.99 on the worst sample.
+TOLERANCE = 0.14
 TEXTS = (
     "How many days of leave do I get?",
     "Staff get 25 days of paid leave a year, and may carry five over.",
@@ -27,13 +26,37 @@ TEXTS = (
     "ok",
     "The pump must be primed before the valve is opened. Keep the receipts for a year. " * 40,
 )
+_WEIGHTS = "network.weights"  # In a file of their own, which processes then share.
 
 
 def samples(kind: Kind) -> list[Input]:
     return [(TEXTS[0], text) if kind == "reranker" else text for text in TEXTS]
 
 
-class Whole(torch.nn.Module):  # type: ignore[misc]
+def export_network(original: OriginalNetwork, manifest: Manifest, folder: Path) -> bool:
+    """In integers if that is faithful, else in floats. False when the model must run as it came."""
+    inputs, tokens = samples(manifest.kind), Tokens(folder, manifest)
+    expected = original.run(inputs, manifest.query_prompt)
+    try:
+        traced = _trace(original.model, manifest, tokens)
+        for network in quantised(traced), traced:
+            (folder / _WEIGHTS).unlink(missing_ok=True)
+            onnx.save(network, folder / NETWORK, save_as_external_data=True, location=_WEIGHTS)
+            # The samples differ in length, so a size frozen into the graph shows up.
+            outputs = CompiledNetwork(folder, tokens).run(inputs, manifest.query_prompt)
+            error = np.linalg.norm(outputs - expected, axis=1).max()
+            if error <= TOLERANCE * np.linalg.norm(expected, axis=1).max():
+                return True
+        cause = f"its export differs by {error:.3f}"
+    except Exception as failure:  # noqa: BLE001 - tracing fails in as many ways as there are models
+        cause = str(failure)
+    print(f"{manifest.name} will run on PyTorch, which is slower: {cause}", file=sys.stderr)
+    for name in NETWORK, _WEIGHTS:
+        (folder / name).unlink(missing_ok=True)
+    return False
+
+
+class _Whole(torch.nn.Module):  # type: ignore[misc]
     """Every module of the model, pooling included, as one function of token ids."""
 
     def __init__(self, model: Any, input_names: list[str], output_name: str) -> None:
@@ -44,49 +67,55 @@ class Whole(torch.nn.Module):  # type: ignore[misc]
         return self.model(dict(zip(self.input_names, tensors, strict=True)))[self.output_name]
 
 
-def export_network(original: OriginalNetwork, manifest: Manifest, folder: Path) -> bool:
-    """False when the model must run as it came."""
-    inputs, tokens = samples(manifest.kind), Tokens(folder, manifest)
-    expected = original.run(inputs, manifest.query_prompt)
-    try:
-        _trace(original.model, manifest, tokens, folder)
-        network = CompiledNetwork(folder, tokens)
-        # Neither run has the shape that was traced, so a size frozen into the graph shows up.
-        together = network.run(inputs, manifest.query_prompt)
-        alone = np.concatenate([network.run([item], manifest.query_prompt) for item in inputs])
-        error = np.linalg.norm(np.stack([together, alone]) - expected, axis=2).max()
-        if not error <= TOLERANCE * np.linalg.norm(expected, axis=1).max():
-            raise ValueError(f"its export differs by {error:.3f}")
-    except Exception as error:  # noqa: BLE001 - tracing fails in as many ways as there are models
-        print(f"{manifest.name} will run on PyTorch, which is slower: {error}", file=sys.stderr)
-        for path in folder.glob(f"{Path(NETWORK).stem}.*"):
-            path.unlink()
-        return False
-    return True
-
-
-def _trace(model: Any, manifest: Manifest, tokens: Tokens, folder: Path) -> None:
-    arrays = tokens.pad([tokens.encode(item) for item in samples(manifest.kind)[:2]])
+def _trace(model: Any, manifest: Manifest, tokens: Tokens) -> onnx.ModelProto:
+    arrays = tokens.arrays(samples(manifest.kind)[0])
     names = [name for name in arrays if name in model.tokenizer.model_input_names]
-    _skip_unread_tokens(model, manifest.kind)
-    with torch.no_grad():
-        network = openvino.convert_model(
-            Whole(model, names, OUTPUTS[manifest.kind]).eval(),
-            example_input=tuple(torch.from_numpy(arrays[name]) for name in names),
+    if model.transformers_model.config.model_type in ("bert", "roberta", "xlm-roberta"):
+        _streamline_bert(model, manifest.kind)
+    with torch.no_grad(), tempfile.TemporaryDirectory() as scratch:
+        torch.onnx.export(
+            _Whole(model, names, OUTPUTS[manifest.kind]).eval(),
+            tuple(torch.from_numpy(arrays[name]) for name in names),
+            path := str(Path(scratch) / NETWORK),
+            input_names=names,
+            dynamic_axes={name: {1: "tokens"} for name in names},
+            opset_version=20,
+            dynamo=False,
         )
-    for port, name in zip(network.inputs, names, strict=True):
-        port.get_tensor().set_names({name})
-    network.reshape({name: [-1, -1] for name in names})
-    openvino.save_model(network, folder / NETWORK, compress_to_fp16=True)
+        network = onnx.load(path)
+    if "com.microsoft" not in {each.domain for each in network.opset_import}:
+        network.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
+    return network
 
 
-def _skip_unread_tokens(model: Any, kind: Kind) -> None:
-    """Where only the first token's output is read, most of BERT's last layer can skip the rest."""
-    transformer = model.transformers_model
+class _Attention(torch.autograd.Function):  # type: ignore[misc]
+    """Exported as ONNX Runtime's fused operator, which never holds all the scores at once."""
+
+    @staticmethod
+    def forward(_: Any, query: Any, key: Any, value: Any, heads: int) -> Any:
+        split = (each.unflatten(2, (heads, -1)).transpose(1, 2) for each in (query, key, value))
+        return torch.nn.functional.scaled_dot_product_attention(*split).transpose(1, 2).flatten(2)
+
+    @staticmethod
+    def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int) -> Any:
+        fused = graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads)
+        return fused.setType(query.type())
+
+
+def _streamline_bert(model: Any, kind: Kind) -> None:
+    """Nothing is padded, so attention needs no mask. Where only the first token's output is
+    read, the last layer skips the others."""
+    layers = model.transformers_model.base_model.encoder.layer
     reads_first = kind == "reranker" or any(
         getattr(module, "pooling_mode", None) == "cls" for module in model
     )
-    if reads_first and transformer.config.model_type in ("bert", "roberta", "xlm-roberta"):
-        transformer.base_model.encoder.layer[-1].attention.output.register_forward_pre_hook(
-            lambda _, tensors: tuple(tensor[:, :1] for tensor in tensors)
-        )
+    for layer in layers:
+
+        def attend(states: Any, *_: Any, layer: Any = layer, **__: Any) -> tuple[Any, None]:
+            asking = states[:, :1] if reads_first and layer is layers[-1] else states
+            own = layer.attention.self
+            projections = own.query(asking), own.key(states), own.value(states)
+            attended = _Attention.apply(*projections, own.num_attention_heads)
+            return layer.attention.output(attended, asking), None
+
+        layer.attention.forward = attend

@@ -75,23 +75,10 @@ class Migration(migrations.Migration):
                 ('ranking_by_kind', models.JSONField(default=dict)),
                 ('earlier_ranking', models.JSONField(null=True)),
                 ('chunks_numbered', models.PositiveIntegerField(default=0)),
-                ('centre', pgvector.django.halfvec.HalfVectorField(null=True)),
+                ('partition_id', models.UUIDField(null=True)),
                 ('vectors_at_training', models.PositiveIntegerField(default=0)),
                 ('workspace', accounts.models.tenant.WorkspaceKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='accounts.workspace')),
             ],
-        ),
-        migrations.CreateModel(
-            name='Cell',
-            fields=[
-                ('pk', models.CompositePrimaryKey('index', 'number', blank=True, editable=False, primary_key=True, serialize=False)),
-                ('number', models.PositiveIntegerField()),
-                ('centroid', pgvector.django.halfvec.HalfVectorField()),
-                ('workspace', accounts.models.tenant.WorkspaceKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='accounts.workspace')),
-                ('index', accounts.models.tenant.TenantKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, orphans='CASCADE', related_name='+', to='search.index')),
-            ],
-            options={
-                'abstract': False,
-            },
         ),
         migrations.CreateModel(
             name='Manager',
@@ -107,9 +94,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Partition',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('cells', models.BinaryField()),
+                ('index', accounts.models.tenant.TenantKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, orphans='CASCADE', related_name='+', to='search.index')),
+                ('workspace', accounts.models.tenant.WorkspaceKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='accounts.workspace')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Posting',
             fields=[
-                ('pk', models.CompositePrimaryKey('index', 'term', 'audience', 'tier', 'block', blank=True, editable=False, primary_key=True, serialize=False)),
+                ('pk', models.CompositePrimaryKey('index', 'term', 'tier', 'audience', 'block', blank=True, editable=False, primary_key=True, serialize=False)),
                 ('audience', models.BigIntegerField()),
                 ('block', models.PositiveIntegerField()),
                 ('size', models.PositiveIntegerField()),
@@ -177,9 +177,6 @@ class Migration(migrations.Migration):
                 ('index', accounts.models.tenant.TenantKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, orphans='CASCADE', related_name='+', to='search.index')),
                 ('workspace', accounts.models.tenant.WorkspaceKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='accounts.workspace')),
             ],
-            options={
-                'abstract': False,
-            },
         ),
         migrations.CreateModel(
             name='Source',
@@ -326,6 +323,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='reader',
             constraint=models.CheckConstraint(condition=models.Q(('member__isnull', True), ('group__isnull', True), _connector='XOR'), name='reader_is_member_or_group'),
+        ),
+        migrations.AddIndex(
+            model_name='sketch',
+            index=models.Index(fields=['audience', 'index'], name='sketches_by_audience'),
         ),
         migrations.AddConstraint(
             model_name='version',

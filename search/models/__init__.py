@@ -1,12 +1,11 @@
 from search.models.documents import Document, Job, Status, Version, VersionText
 from search.models.evaluation import Evaluation, QuestionSet
-from search.models.index import Cell, Chunk, Index, Posting, Sketch, Tally
+from search.models.index import Chunk, Index, Partition, Posting, Sketch, Tally
 from search.models.sharing import Audience, Collection, Manager, Reader
 from search.models.sources import Source, SourceItem
 
 __all__ = [
     "Audience",
-    "Cell",
     "Chunk",
     "Collection",
     "Document",
@@ -14,6 +13,7 @@ __all__ = [
     "Index",
     "Job",
     "Manager",
+    "Partition",
     "Posting",
     "QuestionSet",
     "Reader",

@@ -12,7 +12,7 @@ from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from pgvector.django import HalfVectorField
 
-from accounts.models import TenantKey, TenantModel
+from accounts.models import TenantKey, TenantModel, TenantRecord
 from search.models.documents import Document, Version
 from search.models.sharing import Audience
 
@@ -33,7 +33,7 @@ class Index(TenantModel):
     ranking_by_kind = models.JSONField(default=dict)
     earlier_ranking = models.JSONField(null=True)  # Both of those, for undoing a change.
     chunks_numbered = models.PositiveIntegerField(default=0)
-    centre = HalfVectorField(null=True)  # The mean vector, once there are cells.
+    partition_id = models.UUIDField(null=True)  # Once there are enough vectors.
     vectors_at_training = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -89,7 +89,7 @@ class Posting(TenantModel):
     a range of chunk numbers, so that a change rewrites only a bounded row.
     """
 
-    pk = models.CompositePrimaryKey("index", "term", "audience", "tier", "block")
+    pk = models.CompositePrimaryKey("index", "term", "tier", "audience", "block")
     index = TenantKey(Index, related_name="+", db_index=False)
     audience = models.BigIntegerField()
     block = models.PositiveIntegerField()
@@ -99,13 +99,11 @@ class Posting(TenantModel):
     entries = ArrayField(models.BigIntegerField())
 
 
-class Cell(TenantModel):
-    """One neighbourhood of an index's vectors."""
+class Partition(TenantRecord):
+    """An index's cells, as search.indexing.cells packs them. It is replaced, never changed."""
 
-    pk = models.CompositePrimaryKey("index", "number")
-    index = TenantKey(Index, related_name="+", db_index=False)
-    number = models.PositiveIntegerField()
-    centroid = HalfVectorField()
+    index = TenantKey(Index, related_name="+")
+    cells = models.BinaryField()
 
 
 class BitsField(models.Field):
@@ -122,3 +120,6 @@ class Sketch(TenantModel):
     cell = models.PositiveIntegerField()
     numbers = ArrayField(models.IntegerField())
     signs = ArrayField(BitsField())
+
+    class Meta:
+        indexes = [models.Index(fields=["audience", "index"], name="sketches_by_audience")]

@@ -2,24 +2,27 @@
 
 from typing import Any
 
+import numpy as np
 import orjson
 
 from accounts.database import execute
+from search.indexing import cells
 from search.models import Index
 from search.retrieval.filters import Filters
 from search.retrieval.hits import Hit, Placing
 from search.retrieval.query import Query
 from search.retrieval.ranking import Ranking
 from search.retrieval.statement import FUSION_ALONE, statement
+from search.vectors import Vectors, literal
 
 # How much a search reads. docs/search.md gives the recall that these buy.
 BUDGETS = {
     "postings_budget": 6000,
     "spare_candidates": 100,
     "exact_scan_limit": 2500,
-    "fewest_sketches": 8000,
-    "sketch_budget": 48,  # More, times the square root of the number of readable chunks.
-    "spare_sketches": 430,
+    "fewest_sketches": 1500,
+    "sketch_budget": 12,  # More, times the square root of the number of readable chunks.
+    "spare_sketches": 300,
     "expansion_budget": 30_000,
 }
 # A phrase can be made of common words, and must not be missed for that.
@@ -56,6 +59,18 @@ def search_lists(
         parameters["postings_budget"] = _PHRASE_POSTINGS_BUDGET
     sql = statement(tuple(weights), bool(filters.collections), filters.document_conditions())
     return [_hit(*row) for row in execute(sql, parameters)]
+
+
+def vector_parameters(index: Index, vector: Vectors) -> dict[str, Any]:
+    """Without cells, or with ones that are replaced before the statement runs, it scans exactly."""
+    known = cells.load(index.workspace_id, index.partition_id) if index.partition_id else None
+    order, signs = known.route(vector) if known else (np.arange(0), [""] * 5)
+    return {
+        "vector": literal(vector),
+        "partition": index.partition_id if known else None,
+        "cells": f"{{{literal(order)[1:-1]}}}",  # psycopg would take long over a list.
+        **{f"signs_{position}": bits for position, bits in enumerate(signs)},
+    }
 
 
 def fuse(entries: list[tuple[str, int, float]], ranking: Ranking, limit: int) -> list[Any]:

@@ -7,12 +7,11 @@ from typing import Any, Literal
 from uuid import UUID
 
 from accounts import audit
-from accounts.database import execute
 from accounts.errors import Refused, Unavailable
 from accounts.models import Member
 from accounts.tenancy import acting_as
 from search import expansions
-from search.access import live_index
+from search.access import live_index_of
 from search.analysis import analyzer_for
 from search.inference import ModelUnavailable
 from search.model_choice import embedder_of, expander_of, reranker_of
@@ -21,9 +20,8 @@ from search.retrieval import query as queries
 from search.retrieval import reranking
 from search.retrieval.filters import Filters
 from search.retrieval.hits import Hit, Results
-from search.retrieval.lists import search_lists
+from search.retrieval.lists import search_lists, vector_parameters
 from search.retrieval.ranking import Ranking, ranking_for
-from search.vectors import literal
 
 Mode = Literal["hybrid", "keyword", "ts_rank", "vector", "sparse"]
 _PASSAGES_PER_DOCUMENT = 4
@@ -44,9 +42,7 @@ def retrieve(
 ) -> Results:
     """A caller that shows only some hits passes `shown_via=None`, and records those itself."""
     check_query(text)
-    if index is None:
-        with acting_as(member):
-            index = live_index()
+    index = index or live_index_of(member)
     results = Results([])
     query = queries.parse(text, analyzer_for(index.language))
     ranking = ranking or ranking_for(index, query.kind)
@@ -97,7 +93,7 @@ def _encode(
 ) -> dict[str, Any]:
     """The parameters that models supply. A list whose model fails is taken out of `weights`."""
     encoders: dict[str, Callable[[], dict[str, Any]]] = {
-        "vector": lambda: {"vector": literal(embedder_of(index).embed_query(text))},
+        "vector": lambda: vector_parameters(index, embedder_of(index).embed_query(text)),
         "sparse": lambda: expansions.as_parameters(expander_of(index).expand_query(text)),
     }
     encoded: dict[str, Any] = {}
@@ -124,9 +120,7 @@ def _page(
                 best[hit.document].more.append(hit)
         hits = list(best.values())
     if via:
-        # A search does not wait for the disk: only a crash of Postgres right now loses its row.
-        execute("SELECT set_config('synchronous_commit', 'off', true)")
-        audit.record_exposure(member, via, (hit.version for hit in hits[:limit]))
+        audit.record_exposure(member, via, (hit.version for hit in hits[:limit]), wait=False)
     return hits[:limit]
 
 

@@ -13,22 +13,32 @@ BEGIN
     WHERE m.member_id = me;
 END $$;
 
-CREATE FUNCTION readable_audiences() RETURNS SETOF bigint
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp ROWS 10 AS $$
+-- Every table in a statement asks, so the answer is remembered until that statement ends.
+CREATE FUNCTION readable_audience_ids() RETURNS bigint[]
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
 DECLARE
     me uuid := current_member();
+    occasion text := concat(me, statement_timestamp());
 BEGIN
-    RETURN QUERY
-    SELECT a.id FROM accounts_member m JOIN search_audience a USING (workspace_id)
-    WHERE m.id = me AND a.everyone
-    UNION ALL
-    SELECT audience_id FROM search_reader WHERE member_id = me
-    UNION ALL
-    SELECT audience_id FROM accounts_groupmember m JOIN search_reader USING (group_id)
-    WHERE m.member_id = me
-    UNION ALL
-    SELECT id FROM search_audience WHERE collection_id = ANY (ARRAY(SELECT managed_collections()));
+    IF current_setting('citewell.occasion', true) IS DISTINCT FROM occasion THEN
+        PERFORM set_config('citewell.occasion', occasion, true), set_config('citewell.audiences', ARRAY(
+            SELECT a.id FROM accounts_member m JOIN search_audience a USING (workspace_id)
+            WHERE m.id = me AND a.everyone
+            UNION ALL
+            SELECT audience_id FROM search_reader WHERE member_id = me
+            UNION ALL
+            SELECT audience_id FROM accounts_groupmember m JOIN search_reader USING (group_id)
+            WHERE m.member_id = me
+            UNION ALL
+            SELECT id FROM search_audience
+            WHERE collection_id = ANY (ARRAY(SELECT managed_collections()))
+        )::text, true);
+    END IF;
+    RETURN current_setting('citewell.audiences');
 END $$;
+
+CREATE FUNCTION readable_audiences() RETURNS SETOF bigint LANGUAGE sql STABLE
+AS 'SELECT unnest(readable_audience_ids())';
 
 -- A collection shows to its readers, and to anyone who may read a document in it.
 CREATE FUNCTION visible_collections() RETURNS SETOF uuid

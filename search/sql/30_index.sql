@@ -6,15 +6,11 @@ CREATE POLICY readers ON search_tally FOR SELECT USING (audience_id IN (SELECT r
 CREATE POLICY readers ON search_posting FOR SELECT USING (audience IN (SELECT readable_audiences()));
 CREATE POLICY readers ON search_sketch FOR SELECT USING (audience IN (SELECT readable_audiences()));
 
--- A small cell's centroid is close to its passages' own vectors, so members learn only the order.
-CREATE FUNCTION nearest_cells(wanted bigint, query halfvec) RETURNS integer[]
+CREATE FUNCTION live_index_of(member uuid) RETURNS SETOF json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
 BEGIN
-    RETURN ARRAY(
-        SELECT number FROM search_cell
-        WHERE index_id = wanted AND workspace_id = (SELECT current_workspace())
-        ORDER BY centroid <#> query
-    );
+    RETURN QUERY SELECT to_json(i) FROM accounts_member m JOIN search_index i USING (workspace_id)
+    WHERE m.id = member AND m.is_active AND i.is_live;
 END $$;
 
 -- One term's share of a BM25 score, as Lucene has it. `floor` is k1 * (1 - b), and `slope` is
@@ -36,5 +32,12 @@ ALTER TABLE search_chunk
     SET (toast_tuple_target = 4080, autovacuum_vacuum_scale_factor = 0.05);
 ALTER TABLE search_posting
     ALTER entries SET STORAGE EXTERNAL, SET (fillfactor = 80, autovacuum_vacuum_scale_factor = 0.05);
+-- With sizes in the key's index, counting a term's holders reads no rows. Django cannot say this.
+DO $$ BEGIN
+    IF (SELECT indnatts = indnkeyatts FROM pg_index WHERE indexrelid = 'search_posting_pkey'::regclass) THEN
+        ALTER TABLE search_posting DROP CONSTRAINT search_posting_pkey,
+            ADD PRIMARY KEY (index_id, term, tier, audience, block) INCLUDE (size, workspace_id);
+    END IF;
+END $$;
 ALTER TABLE search_sketch ALTER numbers SET STORAGE EXTERNAL, ALTER signs SET STORAGE EXTERNAL;
-ALTER TABLE search_cell ALTER centroid SET STORAGE MAIN;
+ALTER TABLE search_partition ALTER cells SET STORAGE EXTERNAL;

@@ -17,7 +17,7 @@ from search.analysis import analyzer_for
 from search.grants import Grantees
 from search.indexing import training
 from search.model_choice import embedder_of
-from search.models import Chunk, Index
+from search.models import Chunk, Index, Partition
 from search.retrieval import lists
 from search.retrieval.ranking import Ranking
 from search.retrieval.service import retrieve
@@ -157,7 +157,12 @@ def test_bm25_stays_exact_and_compact_through_every_kind_of_change(
     assert rows == distinct
 
 
-def test_a_narrow_reader_far_from_the_query_gets_an_exact_scans_full_page(company, monkeypatch):
+@pytest.mark.parametrize("budget", [28, 1500], ids=["by cell", "by audience"])
+def test_a_narrow_reader_far_from_the_query_gets_an_exact_scans_full_page(
+    company, monkeypatch, budget
+):
+    monkeypatch.setitem(lists.BUDGETS, "fewest_sketches", budget)
+    monkeypatch.setitem(lists.BUDGETS, "sketch_budget", 0)
     monkeypatch.setitem(lists.BUDGETS, "exact_scan_limit", 0)
     chance, hidden = random.Random(0), collections.create_collection(company.owner, "Plant")
     company.add_all({f"p{n}": prose(chance)[:40] for n in range(300)}, hidden)
@@ -171,7 +176,8 @@ def test_a_narrow_reader_far_from_the_query_gets_an_exact_scans_full_page(compan
 
     with acting_as(company.teammate):
         vectors = dict(Chunk.objects.values_list("id", "embedding"))
-        assert execute("SELECT sum(cardinality(numbers)) FROM search_sketch") == [(14,)]
+        assert execute("SELECT sum(cardinality(numbers)) FROM search_sketch") == [(2 * 14,)]
+        assert not Partition.objects.exists()
     asked = embedder_of(index).embed_query("pump valve")
     exact = sorted(
         (
@@ -182,3 +188,17 @@ def test_a_narrow_reader_far_from_the_query_gets_an_exact_scans_full_page(compan
     )
     hits = retrieve(company.teammate, "pump valve", mode="vector").hits
     assert [hit.score for hit in hits] == pytest.approx(exact[:10], abs=1e-3)
+
+
+def test_a_search_that_began_before_its_cells_were_replaced_scans_exactly(company, monkeypatch):
+    monkeypatch.setitem(lists.BUDGETS, "exact_scan_limit", 0)
+    chance = random.Random(0)
+    company.add_all({f"p{n}": prose(chance)[:40] for n in range(80)})
+    expected = retrieve(company.owner, "pump valve", mode="vector").hits
+    for _ in range(2):
+        with as_worker(company.id):
+            earlier, chunks = Index.objects.get(), Chunk.objects.values_list("id", flat=True)
+            training.train(earlier, list(chunks))
+    monkeypatch.setitem(lists.BUDGETS, "fewest_sketches", 0)
+    monkeypatch.setitem(lists.BUDGETS, "sketch_budget", 0)
+    assert retrieve(company.owner, "pump valve", mode="vector", index=earlier).hits == expected

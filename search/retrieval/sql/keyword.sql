@@ -1,26 +1,31 @@
 -- BM25. Postings are read in order of what they can add to a score, up to a budget. If that
 -- leaves some unread, the best candidates are scored again, exactly, from their tsvectors.
-postings AS MATERIALIZED (
-    SELECT asked.*, p.* FROM unnest(%(terms)s::text[], %(repeats)s::int[], %(is_exact)s::int[])
+tiers AS MATERIALIZED (
+    SELECT asked.*, t.* FROM unnest(%(terms)s::text[], %(repeats)s::int[], %(is_exact)s::int[])
         AS asked (term, repeats, is_exact),
     LATERAL (
-        SELECT tier, block, audience, size, entries FROM search_posting
+        SELECT tier, sum(size)::int AS size FROM search_posting
         WHERE index_id = %(index)s AND term = asked.term COLLATE "C" {in_scope}
-        OFFSET 0
-    ) p
+        GROUP BY tier
+    ) t
 ),
 terms AS MATERIALIZED (
     SELECT term, sum(size) AS holders,
-           min(repeats) * ln(1 + ((SELECT chunks FROM corpus) - sum(size) + 0.5) / (sum(size) + 0.5)::float8) AS idf
-    FROM postings GROUP BY term
+           min(repeats) * ln(1 + ((SELECT chunks FROM corpus) - sum(size) + 0.5::float8) / (sum(size) + 0.5::float8)) AS idf
+    FROM tiers GROUP BY term
 ),
 entries AS (
     SELECT idf, is_exact, entry FROM (
         SELECT idf, is_exact, unnest(entries) AS entry FROM (
-            SELECT idf, is_exact, entries FROM postings JOIN terms USING (term)
-            ORDER BY is_exact DESC, idf * tier / (tier + %(k1)s::float8) DESC, term, tier, block, audience
+            SELECT term, tier, idf, is_exact FROM tiers JOIN terms USING (term)
+            ORDER BY is_exact DESC, idf * tier / (tier + %(k1)s::float8) DESC, term, tier
             OFFSET 0
-        ) ordered
+        ) ordered,
+        LATERAL (
+            SELECT entries FROM search_posting
+            WHERE index_id = %(index)s AND term = ordered.term COLLATE "C" AND tier = ordered.tier {in_scope}
+            ORDER BY audience, block OFFSET 0
+        ) p
     ) unpacked
     WHERE true {entry_filtered}
     LIMIT %(postings_budget)s
@@ -36,7 +41,9 @@ reading AS MATERIALIZED (
     FROM terms
 ),
 candidates AS MATERIALIZED (
-    SELECT best.number, c.lexemes @@ %(every_word)s::tsquery AS holds_every_word,
+    SELECT best.number,
+           CASE WHEN c.lexemes @@ %(every_word)s::tsquery
+               THEN ts_rank(c.lexemes, %(every_word)s::tsquery)::float8 END AS closeness,
            CASE WHEN (SELECT is_complete FROM reading) THEN best.score ELSE (
                SELECT sum(bm25(
                    (SELECT idfs FROM reading)[array_position((SELECT terms FROM reading), lexeme)],

@@ -1,46 +1,58 @@
 -- Someone who may read little gets an exact scan. Otherwise cells are visited, nearest first,
 -- until enough readable sketches have been seen, however far that is; the best are then measured.
 vector_plan AS MATERIALIZED (
-    SELECT centre IS NULL OR coalesce(({eligible_count}), 0) <= %(exact_scan_limit)s AS is_exact,
-           -- A query lies less far toward the passages' centre than they do themselves.
-           %(vector)s::halfvec - centre * array_fill(0.65, ARRAY[vector_dims(%(vector)s::halfvec)])::halfvec AS centred
-    FROM search_index WHERE id = %(index)s
+    SELECT budget, CASE
+        WHEN (partition_id = %(partition)s) IS NOT TRUE
+          OR coalesce(({eligible_count}), 0) <= %(exact_scan_limit)s THEN 'exact'
+        -- Whichever touches fewer: all the reader's sketches, or those on the way, hidden or not.
+        WHEN 2 * chunks < budget * vectors_at_training / chunks THEN 'by audience'
+        ELSE 'by cell'
+    END AS way
+    FROM search_index, corpus,
+         LATERAL (SELECT %(fewest_sketches)s + %(sketch_budget)s * ceil(sqrt(chunks)) AS budget) _
+    WHERE id = %(index)s
 ),
--- The query's signs at five thresholds. Summed, their distances weigh its strong dimensions most.
-query_signs AS MATERIALIZED (
-    SELECT array_agg(binary_quantize(centred + array_fill(
-        level * l2_norm(centred) / sqrt(vector_dims(centred)), ARRAY[vector_dims(centred)]
-    )::halfvec)) AS at
-    FROM vector_plan, unnest(ARRAY[-1.3, -0.6, 0, 0.6, 1.3]::float8[]) AS level
+cell_order AS (
+    SELECT array_agg(rank ORDER BY cell) AS ranks
+    FROM unnest(%(cells)s::int[]) WITH ORDINALITY AS nearest (cell, rank)
+),
+visited AS (
+    SELECT s.* FROM (SELECT unnest(%(cells)s::int[]) AS cell) nearest, LATERAL (
+        SELECT numbers, signs FROM search_sketch
+        WHERE index_id = %(index)s AND cell = nearest.cell {in_scope}
+        OFFSET 0
+    ) s
+    WHERE (SELECT way = 'by cell' FROM vector_plan)
+    UNION ALL (
+        SELECT numbers, signs FROM scope, LATERAL (
+            SELECT cell, numbers, signs FROM search_sketch
+            WHERE index_id = %(index)s AND audience = scope.audience_id OFFSET 0
+        ) s
+        WHERE (SELECT way = 'by audience' FROM vector_plan)
+        ORDER BY (SELECT ranks FROM cell_order)[cell + 1], audience_id OFFSET 0
+    )
 ),
 sketched AS (
-    SELECT number, signs FROM (
-        SELECT unnest(s.numbers) AS number, unnest(s.signs) AS signs
-        FROM unnest(nearest_cells(%(index)s, (SELECT centred FROM vector_plan))) AS nearest (cell),
-        LATERAL (
-            SELECT numbers, signs FROM search_sketch
-            WHERE index_id = %(index)s AND cell = nearest.cell {in_scope}
-            OFFSET 0
-        ) s
-    ) unpacked
+    SELECT * FROM (SELECT unnest(numbers) AS number, unnest(signs) AS signs FROM visited) unpacked
     WHERE true {number_filtered}
-    LIMIT (SELECT %(fewest_sketches)s + %(sketch_budget)s * ceil(sqrt(chunks)) FROM corpus)
+    LIMIT (SELECT budget FROM vector_plan)
 ),
 measured AS (
-    SELECT * FROM ({eligible_chunks}) eligible WHERE (SELECT is_exact FROM vector_plan)
+    SELECT * FROM ({eligible_chunks}) eligible WHERE (SELECT way = 'exact' FROM vector_plan)
     UNION ALL
     SELECT c.* FROM (
-        SELECT number FROM sketched
-        ORDER BY (signs <~> (SELECT at[1] FROM query_signs)) + (signs <~> (SELECT at[2] FROM query_signs))
-               + (signs <~> (SELECT at[3] FROM query_signs)) + (signs <~> (SELECT at[4] FROM query_signs))
-               + (signs <~> (SELECT at[5] FROM query_signs)), number
-        LIMIT %(depth)s + %(spare_sketches)s
+        SELECT DISTINCT number FROM (
+            SELECT number FROM sketched
+            ORDER BY (signs <~> %(signs_0)s::varbit) + (signs <~> %(signs_1)s::varbit)
+                   + (signs <~> %(signs_2)s::varbit) + (signs <~> %(signs_3)s::varbit)
+                   + (signs <~> %(signs_4)s::varbit), number
+            LIMIT 2 * %(depth)s + %(spare_sketches)s
+        ) twice_over
     ) likely,
     LATERAL (
         SELECT number, embedding FROM search_chunk
         WHERE index_id = %(index)s AND number = likely.number OFFSET 0
     ) c
-    WHERE NOT (SELECT is_exact FROM vector_plan)
 ),
 vector_list AS (
     SELECT number, -(embedding <#> %(vector)s::halfvec) AS score FROM measured

@@ -4,8 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from search.inference import (
     default_embedder,
@@ -14,10 +12,8 @@ from search.inference import (
     load_reranker,
     prepare,
 )
-from search.inference.compiled import CompiledNetwork
 from search.inference.original import OriginalNetwork
-from search.inference.store import Manifest, originals_folder, prepared_folder
-from search.inference.tokens import Tokens, batches
+from search.inference.store import originals_folder
 
 EMBEDDER, RERANKER = default_embedder("en"), default_reranker("en")
 QUESTION = "How much holiday do I get?"
@@ -40,12 +36,14 @@ def original(spec, kind, models_dir):
     return OriginalNetwork(kind, spec.name, pinned.revision, originals_folder(models_dir))
 
 
-def test_vectors_match_the_original_model_with_and_without_bfloat16(embedder, models_dir):
+def test_vectors_match_the_original_model(embedder, models_dir):
     expected = original(EMBEDDER, "embedder", models_dir).run(TEXTS)
-    folder = prepared_folder(EMBEDDER, "embedder", models_dir)
-    plain = CompiledNetwork(folder, Tokens(folder, Manifest.read(folder)), bfloat16=False)
-    assert (embedder.embed_passages(TEXTS) * expected).sum(axis=1).min() > 0.999
-    assert (plain.run(TEXTS) * expected).sum(axis=1).min() > 0.99999
+    assert (embedder.embed_passages(TEXTS) * expected).sum(axis=1).min() > 0.99
+
+
+def test_a_vector_does_not_depend_on_what_was_embedded_with_it(embedder):
+    alone = np.stack([embedder.embed_query(text) for text in TEXTS])
+    np.testing.assert_allclose(embedder.embed_passages(TEXTS), alone, atol=1e-6)
 
 
 def test_scores_match_the_original_model(models_dir):
@@ -92,16 +90,8 @@ def test_a_server_needs_no_pytorch_no_hub_and_no_telemetry(embedder, models_dir)
     server = (
         "import pathlib, sys; from search.inference import *;"
         "load_embedder(default_embedder('en'), pathlib.Path(sys.argv[1])).embed_query('a');"
-        "print(*(name for name, module in sys.modules.items() if module))"
+        "import os; print(*sys.modules, os.environ['ORT_DISABLE_TELEMETRY'])"
     )
     imported = subprocess.check_output([sys.executable, "-c", server, models_dir], text=True)
-    assert "openvino" in imported.split()
-    assert not {"torch", "huggingface_hub", "openvino_telemetry"} & set(imported.split())
-
-
-@given(st.lists(st.integers(0, 300)))
-@settings(derandomize=True, deadline=None)
-def test_batches_hold_each_input_once_and_keep_to_the_budget(lengths):
-    groups = list(batches(lengths, budget=200))
-    assert sorted(position for group in groups for position in group) == list(range(len(lengths)))
-    assert all(len(g) == 1 or len(g) * max(lengths[i] for i in g) <= 200 for g in groups)
+    assert {"onnxruntime", "1"} <= set(imported.split())
+    assert not {"torch", "huggingface_hub"} & set(imported.split())
