@@ -1,7 +1,7 @@
 """From a key or a signed-in user to a member, before any tenant's rows can be read."""
 
 import hashlib
-from datetime import datetime
+import json
 from uuid import UUID
 
 from accounts.database import execute, load
@@ -21,11 +21,16 @@ def use_key(key: str) -> ApiKey | None:
     return None
 
 
-def memberships_of(user: UUID | None, signed_on: list[str], since: datetime) -> list[Member]:
-    """The members that a session begun at `since` may act as, each with its workspace."""
+def memberships_of(
+    user: UUID | None, since: float | None, signed_on: dict[str, float]
+) -> list[Member]:
+    """The members that a session may act as, each with its workspace.
+
+    `since` is when it gave the password, and `signed_on` when a provider vouched for each member.
+    """
     members = []
-    asked = "SELECT * FROM memberships_of(%s, %s::uuid[], %s)"
-    for row, workspace in execute(asked, [user, signed_on, since]):
+    asked = "SELECT * FROM memberships_of(%s, to_timestamp(%s), %s)"
+    for row, workspace in execute(asked, [user, since, json.dumps(signed_on)]):
         members.append(load(Member, row))
         members[-1].workspace = load(Workspace, workspace)
     return members

@@ -1,7 +1,7 @@
 """Sign-ins by email and password.
 
 An admin can invite any address, so an address proves nothing: several sign-ins may share one, and
-only the password tells them apart. Nobody can then block, take over or detect another's sign-in.
+only the password tells them apart. Nobody can then take over or detect another's sign-in.
 """
 
 import pyotp

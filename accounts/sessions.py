@@ -1,6 +1,5 @@
 """Who a browser is. A password opens its user's workspaces; a provider opens only its own."""
 
-from datetime import UTC, datetime
 from time import time
 
 from django.contrib import auth
@@ -14,10 +13,8 @@ from accounts.tenancy import acting_as
 
 def memberships(request: HttpRequest) -> list[Member]:
     user = request.user.pk  # First, as a changed password empties the session here.
-    if "since" not in request.session:
-        return []
-    since = datetime.fromtimestamp(request.session["since"], UTC)
-    return memberships_of(user, request.session.get("signed_on", []), since)
+    since, signed_on = request.session.get("since"), request.session.get("signed_on", {})
+    return memberships_of(user, since, signed_on) if since or signed_on else []
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
@@ -29,11 +26,9 @@ def sign_in(request: HttpRequest, user: User) -> None:
 
 
 def sign_on(request: HttpRequest, member: Member) -> None:
-    """What the browser had open stays open, unless it has been ended meanwhile."""
-    still_open = {str(each.id) for each in memberships(request)}
-    earlier = [id for id in request.session.get("signed_on", []) if id in still_open]
+    """What the browser had open stays open. Each way in keeps its own time."""
     request.session.cycle_key()
-    request.session.update({"signed_on": [*earlier, str(member.id)], "since": time()})
+    request.session["signed_on"] = request.session.get("signed_on", {}) | {str(member.id): time()}
     _record(member, "single sign-on")
 
 

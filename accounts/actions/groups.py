@@ -37,7 +37,8 @@ def delete_group(actor: Member, group_id: UUID) -> None:
 def add_to_group(actor: Member, group_id: UUID, member_id: UUID) -> None:
     with acting_as(actor):
         group, member = _managed_group(actor, group_id), find(Member, member_id)
-        if GroupMember.objects.get_or_create(group=group, member=member)[1]:
+        kept = {"from_claim": False}
+        if GroupMember.objects.update_or_create(kept, group=group, member=member)[1]:
             audit.record(
                 actor, "group.member_added", group.id, group=str(group), member=str(member)
             )

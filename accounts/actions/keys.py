@@ -47,11 +47,15 @@ def revoke_key(actor: Member, key_id: UUID) -> None:
 
 
 def create_service_account(
-    actor: Member, name: str, scopes: Iterable[str] = tuple(Scope), is_admin: bool = False
+    actor: Member,
+    name: str,
+    scopes: Iterable[str] = tuple(Scope),
+    is_admin: bool = False,
+    expires_at: datetime | None = None,
 ) -> tuple[Member, str]:
     """Returns the account and its first key's secret."""
     require_admin(actor)
     with acting_as(actor):
         account = Member.objects.create(name=name, is_service=True, is_admin=is_admin)
         audit.record(actor, "member.service_account_created", account.id, name=name, admin=is_admin)
-        return account, create_key(actor, account, name, scopes)[1]
+        return account, create_key(actor, account, name, scopes, expires_at)[1]

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts import audit
 from accounts.access import find, require_admin
+from accounts.database import execute
 from accounts.errors import Conflict
 from accounts.models import Invitation, Member, Workspace
 from accounts.tenancy import acting_as, as_worker
@@ -45,6 +46,20 @@ def change_member(actor: Member, member_id: UUID, **changes: Any) -> Member:
         if new:
             audit.record(actor, "member.changed", member.id, member=str(member), old=old, new=new)
     return member
+
+
+def retire_member(actor: Member, member_id: UUID, **changes: Any) -> None:
+    """Deactivates them for good and frees their address: its next holder is someone else."""
+    with acting_as(actor):
+        changes |= {"name": str(find(Member, member_id)), "email": "", "subject": ""}
+        detach_sign_in(change_member(actor, member_id, is_active=False, **changes))
+
+
+def detach_sign_in(member: Member) -> None:
+    """Their password, its second step and their sessions stop opening this workspace."""
+    with as_worker(member.workspace_id):
+        Member.objects.filter(id=member.id).update(user=None, deactivated_at=timezone.now())
+        execute("SELECT forget_sign_ins(%s::uuid[])", [[member.user_id]])
 
 
 def _save(member: Member) -> Member:

@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils import timezone
 
 from accounts import audit
 from accounts.access import require_admin
@@ -23,6 +24,7 @@ def set_sign_on(actor: Member, client_secret: str = "", **fields: Any) -> SignOn
             setattr(provider, name, value)
         if provider.issuer != old["issuer"]:
             Member.objects.exclude(subject="").update(subject="")
+            provider.trusted_since = timezone.now()
         if client_secret or provider.issuer != old["issuer"]:
             provider.sealed_secret = seal(client_secret)
         proven = Member.objects.filter(is_admin=True, is_active=True).exclude(subject="")

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
@@ -13,6 +14,8 @@ from accounts.api.listing import lists
 from accounts.api.people import Named
 from accounts.errors import Forbidden
 from accounts.models import ApiKey, Member, Scope
+
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class Scoped(Named):
@@ -42,9 +45,13 @@ class NewKey(Key):
 
 class KeyMaking(AdminView):
     def narrowed(self, body: type[Scoped]) -> dict[str, Any]:
-        asked = {"scopes": self.key.scopes} | self.validated(body)
+        asked = {"scopes": self.key.scopes, "expires_at": self.key.expires_at} | self.validated(
+            body
+        )
         if not set(asked["scopes"]) <= set(self.key.scopes):
             raise Forbidden("A key cannot make one with a scope that it lacks itself.")
+        if self.key.expires_at and self.key.expires_at < (asked["expires_at"] or _NEVER):
+            raise Forbidden("A key cannot make one that expires later than it does itself.")
         return asked
 
 

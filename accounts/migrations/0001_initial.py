@@ -157,6 +157,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('issuer', models.CharField(max_length=500)),
+                ('trusted_since', models.DateTimeField(default=django.utils.timezone.now)),
                 ('client_id', models.CharField(max_length=500)),
                 ('sealed_secret', models.TextField(blank=True)),
                 ('groups_claim', models.CharField(blank=True, max_length=100)),

@@ -1,6 +1,7 @@
 """Ways into a workspace."""
 
 from django.db import models
+from django.utils import timezone
 
 from accounts.models.people import Member
 from accounts.models.tenant import TenantKey, TenantModel
@@ -18,6 +19,7 @@ class SignOn(TenantModel):
     """A workspace's OpenID Connect provider. Its word counts in this workspace alone."""
 
     issuer = models.CharField(max_length=500)
+    trusted_since = models.DateTimeField(default=timezone.now)  # Earlier sessions stay ended.
     client_id = models.CharField(max_length=500)
     sealed_secret = models.TextField(blank=True)
     groups_claim = models.CharField(max_length=100, blank=True)

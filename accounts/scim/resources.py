@@ -78,19 +78,15 @@ class Users(Kind):
             "is_active": resource.active is not False,
             "scim": {k: v for k, v in stored.items() if k not in ("id", "meta", "password")},
         }
-        row = (
-            row
-            or Member.objects.filter(email=email, scim__has_key="deleted").exclude(email="").first()
-        )
         if row is None:
             return members.add_member(self.actor, email, **fields)
         return members.change_member(self.actor, row.id, email=email, **fields)
 
     def delete(self, row: Member) -> None:
         """The member stays, deactivated, because the audit log and documents name them."""
-        members.change_member(self.actor, row.id, is_active=False, scim={"deleted": True})
         for membership in row.memberships.all():
             groups.remove_from_group(self.actor, membership.group_id, row.id)
+        members.retire_member(self.actor, row.id, scim={"deleted": True})
 
 
 class Groups(Kind):

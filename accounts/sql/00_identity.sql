@@ -33,16 +33,19 @@ CREATE FUNCTION workspace_with_slug(wanted text) RETURNS uuid
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp
 AS 'SELECT id FROM accounts_workspace WHERE slug = wanted';
 
-CREATE FUNCTION memberships_of(person uuid, signed_on uuid[], since timestamptz)
+CREATE FUNCTION memberships_of(person uuid, since timestamptz, signed_on jsonb)
 RETURNS TABLE (member json, workspace json)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
 BEGIN
     RETURN QUERY SELECT to_json(m), to_json(w)
     FROM accounts_member m JOIN accounts_workspace w ON w.id = m.workspace_id
-    WHERE m.is_active AND coalesce(m.deactivated_at < since, true) AND (
-        m.id = ANY (signed_on) AND m.subject <> ''
-        OR m.user_id = person
-           AND NOT EXISTS (SELECT FROM accounts_signon WHERE workspace_id = w.id AND is_required)
+    LEFT JOIN accounts_signon provider ON provider.workspace_id = w.id
+    WHERE m.is_active AND (
+        m.id = ANY (ARRAY(SELECT jsonb_object_keys(signed_on)::uuid)) AND m.subject <> ''
+        AND to_timestamp((signed_on -> m.id::text)::float8)
+            > greatest(m.deactivated_at, provider.trusted_since)
+        OR m.user_id = person AND coalesce(m.deactivated_at < since, true)
+        AND provider.is_required IS NOT TRUE
     )
     ORDER BY w.name;
 END $$;

@@ -1,9 +1,7 @@
 from django import forms
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 
 from accounts import audit, trail
-from accounts.actions import workspaces
-from accounts.models.tenant import SHORTEST_AUDIT_DAYS
 from accounts.views.base import MemberPage
 from accounts.views.fields import date_field
 
@@ -22,24 +20,6 @@ class Filter(forms.Form):
     target = forms.UUIDField(required=False, widget=forms.HiddenInput)
 
 
-class WorkspaceForm(forms.Form):
-    name = forms.CharField(max_length=100)
-    conversation_days = forms.IntegerField(
-        label="Days to keep conversations",
-        min_value=1,
-        max_value=36500,
-        required=False,
-        help_text="Counted from the last question. Leave it empty to keep them.",
-    )
-    audit_days = forms.IntegerField(
-        label="Days to keep the audit log",
-        min_value=SHORTEST_AUDIT_DAYS,
-        max_value=36500,
-        required=False,
-        help_text=f"At least {SHORTEST_AUDIT_DAYS}. Leave it empty to keep it.",
-    )
-
-
 class AuditLog(MemberPage):
     admins_only = True
 
@@ -54,17 +34,3 @@ class AuditLog(MemberPage):
             )
         form = Filter(request.GET, label_suffix="")
         return self.render("accounts/audit.html", rows=self.paged(found), form=form)
-
-
-class WorkspaceSettings(MemberPage):
-    admins_only = True
-
-    def get(self, request: HttpRequest) -> HttpResponse:
-        stored = {name: getattr(self.member.workspace, name) for name in WorkspaceForm.base_fields}
-        return self.render(
-            "accounts/workspace.html", form=self.form(WorkspaceForm, "save", **stored)
-        )
-
-    def do_save(self) -> None:
-        workspaces.change_workspace(self.member, **self.cleaned(WorkspaceForm))
-        self.say("Saved.")

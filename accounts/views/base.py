@@ -1,6 +1,7 @@
 """What pages share: named actions, refusals in place, and the signed-in member."""
 
 from contextlib import nullcontext
+from inspect import signature
 from typing import Any, TypeVar
 
 from django import forms
@@ -46,7 +47,7 @@ class Page(View):
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         action = getattr(self, f"do_{request.POST.get('do')}", None)
-        if action is None:
+        if action is None or not _accepts(action, kwargs):
             raise Refused("This page has no such action.")
         try:
             with transaction.atomic() if connection.in_atomic_block else nullcontext():
@@ -54,9 +55,11 @@ class Page(View):
         except (Forbidden, NotFound):
             raise
         except Refused as refusal:
+            if not hasattr(self, "get"):
+                raise
             # The page comes back with what was typed, and the reason.
             messages.error(request, str(refusal))
-            response: HttpResponseBase = self.get(request, **kwargs)  # type: ignore[attr-defined]
+            response: HttpResponseBase = self.get(request, **kwargs)
             response.status_code = refusal.status
             return response
 
@@ -118,6 +121,15 @@ class MemberPage(Page):
         if "HX-Request" in request.headers:  # The whole page must go, not a part of it.
             return HttpResponse("You are signed out.", status=401, headers={"HX-Refresh": "true"})
         return redirect_to_login(request.get_full_path())
+
+
+def _accepts(action: Any, arguments: dict[str, Any]) -> bool:
+    """One page may have several addresses, and an action may belong to only one of them."""
+    try:
+        signature(action).bind(**arguments)
+    except TypeError:
+        return False
+    return True
 
 
 def _values(form: forms.Form) -> dict[str, Any]:

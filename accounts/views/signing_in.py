@@ -38,6 +38,7 @@ class Joining(forms.Form):
         help_text="At least 10 characters. If you already use Citewell here with this address, "
         "enter the same password and one sign-in will open both workspaces.",
     )
+    code = forms.CharField(label="Authenticator code, if any", max_length=10, required=False)
 
 
 class Home(Page):
@@ -85,14 +86,22 @@ class Join(Page):
     def get(self, request: HttpRequest, slug: str, secret: str) -> HttpResponse:
         invited = invitations.invited_member(slug, secret)
         form = self.form(Joining, "join", name=invited.name)
+        if not form.is_bound:
+            del form.fields["code"]
         return self.render("accounts/join.html", invited=invited, form=form)
 
     def do_join(self, slug: str, secret: str) -> HttpResponse:
         invited, typed = invitations.invited_member(slug, secret), self.cleaned(Joining)
         credentials = invited.email, typed["password"]
         user = passwords.user_with(*credentials) or passwords.new_user(*credentials)
+        if user.sealed_totp:  # Checked before the link is spent, as the authenticator may be lost.
+            if not typed["code"]:
+                raise Refused(
+                    "That sign-in has a second step. Add its code, or choose a new password."
+                )
+            passwords.check_code(user, typed["code"])
         invitations.accept(invited, user, typed["name"])
-        return proceed(self.request, user, f"/w/{slug}/")
+        return _enter(self.request, user, f"/w/{slug}/")
 
 
 def proceed(request: HttpRequest, user: User, destination: str) -> HttpResponse:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.views import account, audit, keys, people, resetting, sign_on, signing_in
+from accounts.views import account, audit, keys, people, resetting, sign_on, signing_in, workspace
 
 outside_workspaces = [
     path("", signing_in.Home.as_view(), name="home"),
@@ -22,5 +22,5 @@ urlpatterns = [
     path("admin/service-accounts/", keys.ServiceAccounts.as_view(), name="service-accounts"),
     path("admin/sign-on/", sign_on.Settings.as_view(), name="settings-sign-on"),
     path("admin/audit/", audit.AuditLog.as_view(), name="audit"),
-    path("admin/workspace/", audit.WorkspaceSettings.as_view(), name="settings-workspace"),
+    path("admin/workspace/", workspace.WorkspaceSettings.as_view(), name="settings-workspace"),
 ]

@@ -89,3 +89,10 @@ def test_entries_go_only_when_they_are_older_than_the_workspace_keeps(company):
     tasks.expire()
     left = Api(company.admin).get("audit/", {"action": "old"}).json()["results"]
     assert [each["action"] for each in left] == ["old.89"]
+
+
+def test_a_key_makes_none_that_outlives_it(company):
+    api = Api(company.admin, expires_at=timezone.now() + timedelta(days=7))
+    assert api.post("keys/", {"name": "Next", "expires_at": None}).status_code == 403
+    assert api.post("service-accounts/", {"name": "Robot"}).status_code == 201
+    assert all(key["expires_at"] for key in api.get("keys/").json()["results"])

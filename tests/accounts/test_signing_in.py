@@ -6,10 +6,11 @@ import pyotp
 import pytest
 from django.core import mail
 from django.core.management import call_command
-from django.test import Client, override_settings
+from django.test import Client, RequestFactory, override_settings
 
-from accounts import throttling
+from accounts import sessions, throttling
 from accounts.actions import invitations, members
+from accounts.actions import sign_on as sign_on_actions
 from accounts.errors import Conflict
 from tests.cast import Api
 from tests.installation import eventually
@@ -93,6 +94,32 @@ def test_deactivating_ends_sessions_and_keys_for_good(company, email):
     assert opens(sign_in(email), company) == [True]
 
 
+def sign_on(client, company, member):
+    """As after the provider has vouched for the member."""
+    provider = sign_on_actions.set_sign_on(company.admin, issuer="https://id.example")
+    request = RequestFactory().get("/")
+    request.session = client.session
+    claims = {"sub": "1", "email": member.email}
+    sessions.sign_on(request, sign_on_actions.admit(provider, claims))
+    request.session.save()
+    client.cookies["sessionid"] = request.session.session_key
+    return client
+
+
+def test_signing_on_elsewhere_revives_no_ended_session(company, rival, email):
+    client = join(company, email)
+    for is_active in (False, True):
+        members.change_member(company.admin, client.member.id, is_active=is_active)
+    assert opens(sign_on(client, rival, rival.owner), company, rival) == [False, True]
+
+
+def test_sessions_from_a_replaced_provider_stay_ended(company):
+    intruder = sign_on(browser(), company, company.owner)
+    sign_on_actions.set_sign_on(company.admin, issuer="https://other.example")
+    assert opens(sign_on(browser(), company, company.owner), company) == [True]
+    assert opens(intruder, company) == [False]
+
+
 @pytest.mark.parametrize("change", [{"is_admin": False}, {"is_active": False}])
 def test_a_workspace_keeps_one_admin(company, change):
     with pytest.raises(Conflict, match="needs an admin"):
@@ -101,7 +128,10 @@ def test_a_workspace_keeps_one_admin(company, change):
     members.change_member(company.admin, company.admin.id, **change)
 
 
-def test_a_second_step_takes_a_fresh_code(company, email, capsys):
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_second_step_takes_a_fresh_code(company, rival, email, capsys, is_shared):
+    if is_shared:
+        join(rival, email)
     client, account = join(company, email), f"/w/{company.slug}/account/"
     totp = pyotp.TOTP(re.search(r'id="totp">(\w+)', client.get(account).text)[1])
     used = totp.now()
@@ -114,7 +144,10 @@ def test_a_second_step_takes_a_fresh_code(company, email, capsys):
     call_command("sign-in-link", email, workspace=company.slug)
     locked_out = browser()
     link = capsys.readouterr().out.strip().removeprefix("http://127.0.0.1:8000")
-    locked_out.post(link, {"do": "join", "password": "a brand new password"})
+    reply = locked_out.post(link, {"do": "join", "password": PASSWORD})
+    if is_shared:  # The other workspace keeps the old sign-in, with its lost authenticator.
+        assert "has a second step" in reply.text
+        locked_out.post(link, {"do": "join", "password": "a brand new password"})
     assert (opens(locked_out, company), opens(later, company)) == ([True], [False])
 
 

@@ -5,7 +5,7 @@ from scim2_tester import Status, check_server
 
 from accounts.models import Member
 from accounts.tenancy import as_worker
-from tests.cast import Api, found, key_of
+from tests.cast import Api, found, key_of, signed_in
 
 USER = "urn:ietf:params:scim:schemas:core:2.0:User"
 
@@ -84,3 +84,14 @@ def test_a_user_is_found_by_name_made_once_and_keeps_no_password(company, direct
 
 def test_a_directory_cannot_reach_another_workspace(directory, rival):
     assert directory.delete(f"/scim/v2/Users/{rival.owner.id}").status_code == 404
+
+
+def test_the_next_holder_of_a_deleted_users_address_inherits_nothing(company, directory):
+    company.add("The bonus is 900 euros.", "Bonus")
+    leaver, session = company.owner, signed_in(company.owner)
+    assert directory.delete(f"/scim/v2/Users/{leaver.id}").status_code == 204
+    made = directory.post("/scim/v2/Users", {"schemas": [USER], "userName": leaver.email}).json()
+    with as_worker(company.id):
+        newcomer = Member.objects.get(id=made["id"])
+    assert (newcomer.has_signed_in, found(newcomer, "bonus")) == (False, [])
+    assert session.get(f"/w/{company.slug}/").status_code == 302

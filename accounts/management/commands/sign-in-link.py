@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from accounts import audit, commands, throttling
-from accounts.actions import invitations
+from accounts.actions import invitations, members
 from accounts.addresses import for_terminal
 from accounts.errors import Refused
 from accounts.models import Member, SignOn
@@ -33,7 +33,7 @@ class Command(commands.Command):
                 SignOn.objects.update(is_required=False)
             elif SignOn.objects.filter(is_required=True).exists():
                 raise Refused(f"{workspace.slug} requires single sign-on. Add --allow-passwords.")
-            named.update(user=None)  # The old password and its second step stop opening it.
+            members.detach_sign_in(member)
             path = invitations.new_link(member)
             audit.record(None, "member.reset", member.id, admin=admin, passwords=allow_passwords)
         throttling.forget_attempts(member.email)
