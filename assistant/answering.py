@@ -28,7 +28,7 @@ from assistant.grounding.quoting import Quoter, Weighing, quotation
 from assistant.grounding.writing import Writer
 from assistant.llm import EndpointFailure
 from assistant.models import Conversation
-from search.access import live_index
+from search.access import live_index_of
 from search.analysis import analyzer_for
 from search.inference import (
     ModelUnavailable,
@@ -83,8 +83,8 @@ class _Turn:
         self.started = perf_counter()
         self.member, self.question, self.query = member, question.text, question.text
         self.conversation: Conversation | None = None
+        self.index = live_index_of(member)
         with acting_as(member):
-            self.index = live_index()
             if question.conversation:
                 self.conversation = find(Conversation, question.conversation)
                 self.history = history.exchanges(self.conversation)
@@ -123,7 +123,7 @@ class _Turn:
             weighing = self._weigh(queries, self.question)
         is_lost = weighing.confidence < CONFIDENCE_FOR_A_MODEL
         if model and is_lost and (rewritten := self._rewrite(model)):
-            yield self._search([rewritten])
+            yield self._search({rewritten: 1})
             weighing = self._weigh([rewritten], rewritten)
 
         if model and weighing.confidence >= CONFIDENCE_FOR_A_MODEL:
@@ -143,7 +143,7 @@ class _Turn:
         self.used.clear()
         yield from self._finish(Mode.QUOTED if is_sure else Mode.DECLINED, draft, weighing)
 
-    def _search(self, queries: list[str]) -> Sources:
+    def _search(self, queries: dict[str, float]) -> Sources:
         found = context.gather(self.member, self.index, queries, self.scope)
         self.hits, self.notices = found.hits, found.notices
         self._record(self.hits)
@@ -162,7 +162,7 @@ class _Turn:
             return None
         return model
 
-    def _weigh(self, queries: list[str], question: str) -> Weighing:
+    def _weigh(self, queries: Iterable[str], question: str) -> Weighing:
         """The first reading that finds an answer, or else the one that came closest."""
         quoter = self._quoter()
         closest = Weighing(self.hits, [])
@@ -200,7 +200,9 @@ class _Turn:
 
     def _write(self, model: Connection, weighing: Weighing) -> Generator[Event, None, Draft]:
         passages = context.widen(self.member, weighing.passages)
-        self._record([hit for hit in passages if hit not in self.hits])
+        if added := [hit for hit in passages if hit not in self.hits]:
+            self._record(added)
+        release_connection()
         prompt = prompts.answer_prompt(self.question, passages, self.history, model.endpoint)
         self.used.update({hit.document for hit in prompt.passages})
         self.used.update(*(exchange.documents for exchange in prompt.history))

@@ -1,7 +1,6 @@
 """Gathers the passages that a question is answered from."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from accounts.models import Member
 from accounts.tenancy import acting_as
@@ -13,21 +12,16 @@ from search.retrieval.passages import passage_after
 from search.retrieval.service import retrieve
 
 PASSAGES = 6
-# A question's own words always get a say. What history adds to one that stands alone, little.
-WEIGHTS_WHEN_JOINED_FIRST = (1, 0.8)
-WEIGHTS_WHEN_ALONE_FIRST = (1, 0.3)
 NEAR_DUPLICATE = 0.9  # The share of their words that two passages have in common.
 SHORT_PASSAGE = 200
 
 
-def gather(member: Member, index: Index, readings: Sequence[str], scope: Filters) -> Results:
-    """The best passages for all readings of the question, the first counting most."""
+def gather(member: Member, index: Index, readings: dict[str, float], scope: Filters) -> Results:
+    """The best passages for all readings of the question."""
     hits: dict[int, Hit] = {}
     votes: Counter[int] = Counter()
     notices = []
-    is_joined_first = len(readings[0]) > len(readings[-1])
-    weights = WEIGHTS_WHEN_JOINED_FIRST if is_joined_first else WEIGHTS_WHEN_ALONE_FIRST
-    for weight, reading in zip(weights, readings, strict=False):
+    for reading, weight in readings.items():
         found = retrieve(
             member, reading, limit=2 * PASSAGES, filters=scope, index=index, shown_via=None
         )

@@ -25,7 +25,7 @@ def main() -> None:
         def finds(turn: dict, said: list[dict]) -> bool:
             history: list[Exchange] = []
             for earlier in (each["text"] for each in said if each["speaker"] == "user"):
-                history.append(Exchange(earlier, "", readings(earlier, history)[0]))
+                history.append(Exchange(earlier, "", next(iter(readings(earlier, history)))))
             hits = gather(admin, index, readings(turn["text"], history), Filters()).hits
             return any(hit.external_id in turn["grades"] for hit in hits[:5])
 

@@ -1,14 +1,13 @@
 """Finds the spans that bear a sentence out, with no second call to the language model."""
 
-import math
 import re
 from bisect import bisect
-from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import product
 
 from assistant.events import Span
 from assistant.grounding import facts
+from assistant.grounding.coverage import Rarity
 from assistant.grounding.pieces import Piece, pieces_of, span_between
 from search.analysis import analyzer_for, fold
 from search.inference import Classifier
@@ -52,7 +51,7 @@ class Checker:
         self._pieces = [piece for hit in passages for piece in pieces_of(hit)]
         self._numbers = {id(hit): number for number, hit in enumerate(passages, 1)}
         self._terms = {piece: self._terms_of(piece.words_in_context) for piece in self._pieces}
-        self._counts = Counter(term for terms in self._terms.values() for term in terms)
+        self._rarity = Rarity(self._terms.values())
 
     def states_a_fact(self, sentence: str, *, is_heading: bool = False) -> bool:
         """Lead-ins, headings and courtesies need no source, unless they slip in a figure."""
@@ -71,7 +70,7 @@ class Checker:
 
         def promise(piece: Piece) -> float:
             bonus = HINT_BONUS if self._numbers[id(piece.hit)] in hints else 0
-            return self._coverage(terms, self._terms[piece]) + bonus
+            return self._rarity.coverage(terms, self._terms[piece]) + bonus
 
         for first in sorted(self._pieces, key=promise, reverse=True)[:MOST_TRIES]:
             evidence = self._gather(terms, first)
@@ -99,8 +98,10 @@ class Checker:
         return evidence
 
     def _bears_out(self, claim: str, terms: set[str], evidence: list[Piece]) -> bool:
-        coverage = self._coverage(terms, set().union(*(self._terms[each] for each in evidence)))
-        if coverage < (COVERAGE_WITH_MODEL if self._entailment else COVERAGE_ALONE):
+        coverage = self._rarity.coverage(
+            terms, set().union(*(self._terms[each] for each in evidence))
+        )
+        if not terms or coverage < (COVERAGE_WITH_MODEL if self._entailment else COVERAGE_ALONE):
             return False
         strays = self._strays(claim, evidence[0].words_in_context)
         if not self._accounts_for(strays, claim, evidence):
@@ -169,10 +170,6 @@ class Checker:
         if verdict["entailment"] >= ENTAILED:
             return True
         return bool(is_sure and verdict["contradiction"] < CONTRADICTED)
-
-    def _coverage(self, terms: set[str], found: set[str]) -> float:
-        weights = {term: 1 / math.sqrt(self._counts[term] or 1) for term in terms}
-        return sum(weights[term] for term in terms & found) / (sum(weights.values()) or 1)
 
 
 def _spans(evidence: list[Piece]) -> list[Span]:

@@ -25,16 +25,19 @@ class Exchange(NamedTuple):
     documents: frozenset[UUID] = frozenset()
 
 
-def readings(question: str, history: Sequence[Exchange]) -> list[str]:
-    """The question alone, and joined to the last one. The likelier reading comes first."""
+def readings(question: str, history: Sequence[Exchange]) -> dict[str, float]:
+    """The question alone, and joined to the last one, each with its weight, the likelier first.
+
+    A question's own words always get a say. What history adds to one that stands alone, little.
+    """
     if not history:
-        return [question]
+        return {question: 1}
     earlier = history[-1].query
     if len(earlier) > CARRIED_CHARACTERS:  # The subject was named first, and refined last.
         half = CARRIED_CHARACTERS // 2
         earlier = f"{earlier[:half]} {earlier[-half:]}"
     joined = f"{earlier} {question}"
-    return [joined, question] if leans_on_history(question) else [question, joined]
+    return {joined: 1, question: 0.8} if leans_on_history(question) else {question: 1, joined: 0.3}
 
 
 def leans_on_history(question: str) -> bool:

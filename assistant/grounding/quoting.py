@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from assistant.grounding.calibration import Calibration
+from assistant.grounding.coverage import Rarity
 from assistant.grounding.draft import Draft
 from assistant.grounding.pieces import Piece, pieces_of, span_between
 from assistant.markdown import inert, plain
@@ -52,14 +53,8 @@ class Quoter:
         texts = [searchable_text(h.title, h.heading, h.table_header, plain(h.text)) for h in hits]
         logits = dict(zip((hit.chunk for hit in hits), self._logits(query, texts), strict=True))
         held = {hit.chunk: self._words(text) for hit, text in zip(hits, texts, strict=True)}
-        counts = Counter(word for words in held.values() for word in words)
         asked = self._words(question) - self._words(_LIGHT_WORDS)
-        weights = {word: 1 / math.sqrt(counts[word] or 1) for word in asked}
-
-        def coverage(words: set[str], benefit: float = 0) -> float:
-            found = sum(weight for word, weight in weights.items() if word in words)
-            return (found + benefit) / (sum(weights.values()) + benefit) if weights else 1
-
+        coverage = partial(Rarity(held.values()).coverage, asked)
         passages = sorted(hits, key=lambda hit: -logits[hit.chunk])
         pieces = [piece for hit in passages[:READ_PASSAGES] for piece in pieces_of(hit)]
         if not pieces:

@@ -60,6 +60,7 @@ def import_workspace(path: Path, slug: str | None = None) -> archive.Manifest:
         owner.execute("UPDATE new_accounts_workspace SET slug = coalesce(%s, slug)", [slug])
         _require_new(owner)
         owner.execute("UPDATE new_accounts_member SET user_id = NULL")
+        owner.execute("UPDATE new_search_job SET embedded_to = 0")  # It names a chunk by its id.
         _reseal(owner, manifest["secrets"])
         _renumber(owner, models)
 

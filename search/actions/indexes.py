@@ -81,6 +81,10 @@ def switch(actor: Member) -> None:
         spare, live = _spare(), live_index()
         if missing := rebuilding.progress(spare).lacking:
             raise Conflict(f"The spare index still lacks {missing:,} documents.")
+        # Settings that were changed since the spare was built are not lost with the old index.
+        carried = ["ranking", "ranking_by_kind", "earlier_ranking"]
+        carried += ["reranker"] * (spare.language == live.language)
+        Index.objects.filter(id=spare.id).update(**{name: getattr(live, name) for name in carried})
         for index, is_live in (live, False), (spare, True):
             Index.objects.filter(id=index.id).update(is_live=is_live)
         audit.record(

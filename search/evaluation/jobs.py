@@ -1,9 +1,11 @@
 """An evaluation in a worker. Its state is in Postgres, so a killed worker only delays it."""
 
+import logging
 import time
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from accounts.errors import Refused
@@ -12,6 +14,7 @@ from search.evaluation import learning, running
 from search.models import Evaluation, Status
 
 LEASE = timedelta(minutes=2)
+logger = logging.getLogger(__name__)
 
 
 def evaluate(workspace: UUID, evaluation_id: UUID) -> None:
@@ -43,6 +46,12 @@ def evaluate(workspace: UUID, evaluation_id: UUID) -> None:
             status=Status.READY,
             report=report | {"learned": learning.learn(member, questions, tick)},
         )
-    except Refused as refusal:
+    except OperationalError:
+        raise  # It is taken up again when the database is back.
+    except Exception as error:
+        reason = str(error)
+        if not isinstance(error, Refused):
+            logger.exception("An evaluation failed in workspace %s", workspace)
+            reason = f"It stopped with {type(error).__name__}. The worker's log has the details."
         with as_worker(workspace):
-            waiting.update(status=Status.FAILED, error=str(refusal))
+            waiting.update(status=Status.FAILED, error=reason)

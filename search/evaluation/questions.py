@@ -76,7 +76,7 @@ def _labels(row: dict[str, Any]) -> Iterable[tuple[str, str, int]]:
         next((row[name] for name in names if row.get(name) not in (None, "")), "")
         for names in _COLUMNS.values()
     )
-    question, grade = " ".join(str(question).split()), str(grade).strip() or "1"
+    question, grade = " ".join(str(question).replace("\0", "").split()), str(grade).strip() or "1"
     if not question or not named or not grade.isdecimal():
         raise Refused(
             f"A row needs a question, a document and a whole grade, if any: {str(row)[:200]}"

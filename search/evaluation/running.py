@@ -44,21 +44,27 @@ class Run:
 def run(
     member: Member, questions: list[Labelled], rerank: bool, tick: Callable[[], object]
 ) -> dict[str, Run]:
-    runs = {name: Run(options) for name, options in _systems(member, rerank)}
-    for each in runs.values():
-        retrieve(member, questions[0]["text"], shown_via=None, **each.options)  # Loads its models.
-        with metered() as each.usage:
-            for question in questions:
-                started = perf_counter()
-                found = retrieve(
-                    member, question["text"], limit=PASSAGES, shown_via=None, **each.options
-                )
-                each.milliseconds.append(1000 * (perf_counter() - started))
-                if found.notices:  # A search with a list missing would be scored as the whole.
-                    raise Unavailable(found.notices[0])
-                each.rankings.append(list(dict.fromkeys(str(hit.document) for hit in found.hits)))
-                tick()
-    return runs
+    return {
+        name: run_one(member, questions, options, tick)
+        for name, options in _systems(member, rerank)
+    }
+
+
+def run_one(
+    member: Member, questions: list[Labelled], options: dict[str, Any], tick: Callable[[], object]
+) -> Run:
+    done = Run(options)
+    retrieve(member, questions[0]["text"], shown_via=None, **options)  # Loads its models.
+    with metered() as done.usage:
+        for question in questions:
+            started = perf_counter()
+            found = retrieve(member, question["text"], limit=PASSAGES, shown_via=None, **options)
+            done.milliseconds.append(1000 * (perf_counter() - started))
+            if found.notices:  # A search with a list missing would be scored as the whole.
+                raise Unavailable(found.notices[0])
+            done.rankings.append(list(dict.fromkeys(str(hit.document) for hit in found.hits)))
+            tick()
+    return done
 
 
 def _systems(member: Member, rerank: bool) -> Iterator[tuple[str, dict[str, Any]]]:

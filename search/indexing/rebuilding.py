@@ -24,12 +24,12 @@ def lacking(index: Index) -> QuerySet[Version]:
 
 def fill(index: Index) -> None:
     """Belongs inside `changing_documents`."""
-    versions = list(lacking(index).exclude(status=Status.FAILED).order_by("created_at"))
+    versions = list(lacking(index).order_by("created_at"))
     for start in range(0, len(versions), 2000):
         intake.enqueue(versions[start : start + 2000], Job.Priority.REBUILD)
 
 
 def progress(index: Index) -> Progress:
     documents = Document.objects.exclude(live_version=None).count()
-    missing = lacking(index).exclude(status=Status.FAILED).count()
+    missing = lacking(index).count()
     return Progress(documents, missing, Job.objects.exists())

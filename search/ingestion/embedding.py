@@ -11,6 +11,7 @@ from accounts.tenancy import as_worker
 from search.chunking import searchable_text
 from search.indexing import sketches
 from search.indexing.lock import changing_documents
+from search.inference import ModelUnavailable
 from search.ingestion import outcomes
 from search.ingestion.queue import Batch
 from search.model_choice import embedder_of
@@ -54,7 +55,13 @@ def embed(batch: Batch) -> None:
             texts[index][id] = searchable_text(versions[version].title, heading, table_header, text)
     vectors: dict[int, str] = {}
     for index, passages in texts.items():
-        embedded = embedder_of(indexes[index]).embed_passages(list(passages.values()))
+        try:
+            embedded = embedder_of(indexes[index]).embed_passages(list(passages.values()))
+        except ModelUnavailable:
+            # A spare index must not hold up an upload, nor a live one its own replacement.
+            if indexes[index].is_live != (batch.jobs[0].priority == Job.Priority.REBUILD):
+                raise
+            continue
         vectors |= zip(passages, map(literal, embedded), strict=True)
 
     with changing_documents(batch.workspace):

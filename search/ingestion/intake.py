@@ -12,6 +12,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from accounts import audit
+from accounts.access import find
 from accounts.errors import NotFound, Refused, TooLarge
 from accounts.models import AuditEvent, Member
 from search import storage
@@ -35,6 +36,7 @@ class Submission:
     metadata: dict[str, Any] | None = None
     text: str | None = None
     replaces: UUID | None = None  # For a document that has no external id to go by.
+    readers_of: UUID | None = None  # A document whose readers a new one gets.
 
     @classmethod
     def of_text(
@@ -70,6 +72,7 @@ def submit_file(
     metadata: dict[str, Any] | None = None,
     priority: Job.Priority = Job.Priority.UPLOAD,
     replaces: UUID | None = None,
+    readers_of: UUID | None = None,
 ) -> Receipt:
     name = PurePosixPath(file.name or "").name[-MAX_NAME_LENGTH:]
     check_file(file, name)
@@ -83,7 +86,9 @@ def submit_file(
         digest=digest_of(file, title),
     )
     try:
-        submission = Submission(version, external_id or None, metadata, replaces=replaces)
+        submission = Submission(
+            version, external_id or None, metadata, replaces=replaces, readers_of=readers_of
+        )
         [receipt] = submit(collection, [submission], author, priority)
     except Refused:
         default_storage.delete(version.file)
@@ -138,7 +143,9 @@ def submit(
             document = named.get(submission.replaces) or known.get(submission.external_id)
             document = document or Document(
                 collection=collection,
-                audience=audience,
+                audience=find(collection.documents.all(), submission.readers_of).audience
+                if submission.readers_of
+                else audience,
                 external_id=submission.external_id,
                 title=version.title or PurePosixPath(version.filename).stem,
                 file_type=version.file_type,

@@ -33,6 +33,10 @@ def suffix_of(filename: str) -> str:
     return PurePosixPath(filename.strip()).suffix.lower()
 
 
+def file_types(*readers: str) -> list[str]:
+    return [suffix[1:] for reader in readers for suffix in _SUFFIXES[reader].split()]
+
+
 def reader_module(suffix: str) -> str:
     if suffix not in _READERS:
         files = f"Files of type {suffix[:20]}" if suffix else "Files without an extension"

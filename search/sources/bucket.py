@@ -16,13 +16,14 @@ from search.sources.folder import is_clutter
 
 
 class Bucket:
-    """Its location is https://HOST/BUCKET, with a prefix after it if only a part is wanted."""
+    """Its location is https://HOST/BUCKET, with a folder after it if only a part is wanted."""
 
     def __init__(self, source: Source, client: httpx.Client) -> None:
         url = httpx.URL(source.location)
-        bucket, _, self._prefix = url.path.lstrip("/").partition("/")
+        bucket, _, folder = url.path.strip("/").partition("/")
+        self._prefix = folder and f"{folder}/"  # Or hr would take in hr-confidential.
         if not bucket:
-            raise Refused("A bucket's address looks like https://HOST/BUCKET/PREFIX.")
+            raise Refused("A bucket's address looks like https://HOST/BUCKET/FOLDER.")
         self._url = f"{url.scheme}://{url.netloc.decode()}/{quote(bucket)}"
         self._source, self._client = source, client
 

@@ -3,7 +3,7 @@
 import hashlib
 import mimetypes
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -25,8 +25,14 @@ class Site:
     """Only fetching a page shows whether it has changed, so listing keeps each in `scratch`."""
 
     def __init__(
-        self, location: str, client: httpx.Client, scratch: Path, heartbeat: Callable[[], None]
+        self,
+        location: str,
+        known: Collection[str],
+        client: httpx.Client,
+        scratch: Path,
+        heartbeat: Callable[[], None],
     ) -> None:
+        self._known = known
         self._start = httpx.URL(location).copy_with(fragment=None)
         self._client, self._scratch, self._heartbeat = client, scratch, heartbeat
         self._kept: dict[str, tuple[Path, str]] = {}
@@ -65,13 +71,16 @@ class Site:
         self, url: httpx.URL, follows_links: bool, listing: Listing
     ) -> Iterator[tuple[httpx.URL, bool]]:
         reply = get(self._client, url)
+        kind = reply.headers.get("Content-Type", "").partition(";")[0].strip()
         if url == self._start:
-            self._start = reply.url  # It may have moved to https, or gained a slash.
+            is_moved = _place(reply.url) != _place(url) and str(reply.url) not in self._known
+            if is_moved and self._known and kind == "text/html":  # A sign-in page, most likely.
+                raise Refused(f"It now leads to {reply.url}. If it has moved, add it again.")
+            self._start = reply.url
         elif reply.status_code in _GONE:
             return
         if not reply.is_success or reply.url.host != self._start.host:
             raise Refused(f"It answered {reply.status_code} from {reply.url.host}.")
-        kind = reply.headers.get("Content-Type", "").partition(";")[0].strip()
         if kind in ("application/xml", "text/xml"):
             named = (node.text().strip() for node in LexborHTMLParser(reply.text).css("loc"))
             yield from ((link, False) for link in self._on_site(reply.url, named, "/"))
@@ -101,3 +110,8 @@ class Site:
             (self._scratch / stamp).write_bytes(reply.content)
             self._kept[name] = self._scratch / stamp, f"{named.stem or reply.url.host}{suffix}"
             listing.stamps[name] = stamp
+
+
+def _place(url: httpx.URL) -> str:
+    """What stays the same when a page moves to https, or gains a slash or a www."""
+    return url.host.removeprefix("www.") + url.path.rstrip("/")

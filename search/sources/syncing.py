@@ -1,7 +1,8 @@
 """Brings a collection in line with one of its sources, through the same intake as uploads."""
 
+import logging
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +17,7 @@ from accounts.errors import Refused
 from accounts.tenancy import as_worker
 from search.indexing.lock import changing_documents
 from search.ingestion import intake, trash
-from search.models import Document, Job, Source, SourceItem
+from search.models import Collection, Document, Job, Source, SourceItem
 from search.parsing import SUPPORTED_SUFFIXES
 from search.parsing.formats import suffix_of
 from search.sources.bucket import Bucket
@@ -26,6 +27,7 @@ from search.sources.site import Site
 
 LEASE = timedelta(minutes=6)  # Longer than one download may take.
 SHOWN_FAULTS = 50
+logger = logging.getLogger(__name__)
 
 
 def sync(workspace: UUID, source_id: UUID) -> None:
@@ -40,6 +42,11 @@ def sync(workspace: UUID, source_id: UUID) -> None:
             run.follow(run.connect(Path(scratch)))
     except (Refused, OSError) as error:
         run.faults.insert(0, f"Nothing was deleted, because the listing failed. {error}")
+    except Exception as error:
+        logger.exception("A sync failed in workspace %s", workspace)
+        run.faults.insert(
+            0, f"It stopped with {type(error).__name__}. The worker's log has the details."
+        )
     run.finish()
 
 
@@ -47,6 +54,12 @@ class _Run:
     def __init__(self, source: Source) -> None:
         self.source, self.workspace = source, source.workspace_id
         self.items = {item.name: item for item in source.items.select_related("document")}
+        usual = source.collection.default_audience.id
+        self._restricted = {
+            item.digest: item.document
+            for item in self.items.values()
+            if item.document and item.document.audience_id != usual
+        }
         self.counts: Counter[str] = Counter()
         self.faults: list[str] = []
         self._renewed = time.monotonic()
@@ -56,7 +69,9 @@ class _Run:
             return Folder(self.source.location, allowance_of(self.workspace).folders)
         if self.source.kind == Source.Kind.BUCKET:
             return Bucket(self.source, client_for(self.workspace))
-        return Site(self.source.location, client_for(self.workspace), scratch, self._renew)
+        return Site(
+            self.source.location, self.items, client_for(self.workspace), scratch, self._renew
+        )
 
     def follow(self, connector: Connector) -> None:
         listing = connector.list()
@@ -67,15 +82,17 @@ class _Run:
             raise Refused(f"It holds more than {MAX_ITEMS:,} files. Add its parts one by one.")
         missing = [] if listing.faults else self.items.keys() - listing.stamps.keys()
         vanished = [self.items[name] for name in missing]
-        self._renamable = {item.digest: item for item in vanished if item.document}
+        self._renamable: dict[str, list[SourceItem]] = defaultdict(list)
+        for item in filter(lambda item: item.document, vanished):
+            self._renamable[item.digest].append(item)
         for name, stamp in listing.stamps.items():
-            item = self.items.get(name)
+            known = self.items.get(name)
             is_readable = (
                 self.source.kind == Source.Kind.SITE or suffix_of(name) in SUPPORTED_SUFFIXES
             )
             if not is_readable:
                 self.counts["of an unsupported type"] += 1
-            elif item is None or item.is_gone or item.stamp != stamp:
+            elif known is None or known.is_gone or known.stamp != stamp:
                 self._renew()
                 try:
                     with connector.fetch(name) as file:
@@ -85,29 +102,47 @@ class _Run:
         self._delete([item for item in vanished if item.name not in listing.stamps])
 
     def _take(self, name: str, stamp: str, file: "File[Any]") -> None:
-        """A renamed or returning file stays the same document, and so keeps its own readers."""
+        """A renamed or returning file stays the same document, and so keeps its own readers.
+
+        A copy of a restricted file gets those readers too, or copying it would publish it.
+        """
+        if "\0" in f"{name}{file.name}":
+            raise Refused("Its name holds a NUL character.")
         intake.check_file(file, file.name or "")
         digest = intake.digest_of(file)
-        item = self.items.get(name) or self._renamable.pop(digest, None)
+        item = self.items.get(name)
+        if item is None and self._renamable[digest]:
+            item = self._renamable[digest].pop()
         item = item or SourceItem(workspace_id=self.workspace, source=self.source, name=name)
         external_id = name[-intake.MAX_NAME_LENGTH :]
         if item.document_id:
             self._keep_document(item, external_id)
         document = item.document
         if document is None or document.trashed_at is None:  # A manager's deletion stands.
+            model = document or self._restricted.get(digest)
+            with as_worker(self.workspace):
+                collection = model.collection if model else self.source.collection
+                if document is None:
+                    self._require_unclaimed(collection, external_id)
             receipt = intake.submit_file(
-                document.collection if document else self.source.collection,
+                collection,
                 file,
                 author=None,
                 external_id=external_id,
                 priority=Job.Priority.BULK,
                 replaces=item.document_id,
+                readers_of=model.id if model else None,
             )
             self.counts["changed" if document else "added"] += receipt.changed
             item.document = receipt.document
         item.name, item.stamp, item.digest, item.is_gone = name, stamp, digest, False
         with as_worker(self.workspace):
             item.save()
+
+    def _require_unclaimed(self, collection: Collection, external_id: str) -> None:
+        namesakes = collection.documents.filter(external_id=external_id, trashed_at=None)
+        if SourceItem.objects.filter(document__in=namesakes).exists():
+            raise Refused("Another source gives the collection a document of that name.")
 
     def _keep_document(self, item: SourceItem, external_id: str) -> None:
         with changing_documents(self.workspace):

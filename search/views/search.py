@@ -7,21 +7,23 @@ from django.utils import timezone
 from accounts.tenancy import acting_as
 from accounts.views.base import MemberPage
 from search import browsing
-from search.access import live_index
+from search.access import live_index_of
 from search.analysis import analyzer_for
+from search.parsing.formats import file_types
 from search.retrieval.filters import Filters
 from search.retrieval.service import retrieve
 from search.retrieval.snippets import flowing, snippet
 
 RESULTS = 20
 FILE_TYPES = {
-    "PDF": ["pdf"],
-    "Word": ["docx", "doc", "odt", "rtf"],
-    "Spreadsheets": ["xlsx", "xls", "ods", "csv", "tsv"],
-    "Slides": ["pptx", "ppt", "odp"],
-    "Web pages": ["html", "htm"],
-    "Text": ["md", "txt", "text"],
-    "Email": ["eml", "msg"],
+    "PDF": file_types("pdf"),
+    "Word": file_types("word"),
+    "Spreadsheets": [*file_types("xlsx", "xls", "delimited"), "ods"],
+    "Slides": [*file_types("slides"), "odp"],
+    "Web pages": file_types("html"),
+    "Text": file_types("markdown", "text"),
+    "Email": file_types("email", "outlook"),
+    "Images": file_types("image"),
 }
 AGES = {7: "Past week", 31: "Past month", 366: "Past year"}
 
@@ -39,9 +41,8 @@ class Search(MemberPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         asked = self.asked(Asked)
         with acting_as(self.member):
-            index = live_index()
             collections = list(browsing.collections()[:200])
-        results, notices = [], []
+        index, results, notices = live_index_of(self.member), [], []
         if words := asked["q"]:
             filters = Filters(
                 collections=[asked["collection"]] if asked["collection"] else [],

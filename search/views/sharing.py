@@ -32,13 +32,15 @@ class Sharing(MemberPage):
         collection = access.shareable_collection(self.member, id)
         documents = access.managed_documents(collection.documents.all(), self._chosen())
         audience = documents[0].audience if documents else collection.default_audience
+        is_mixed = len({document.audience_id for document in documents}) > 1
         restricted = Document.objects.filter(collection=collection, trashed_at=None)
         return self.render(
             "search/sharing.html",
             collection=collection,
             documents=documents,
             is_restricted=bool(audience.restriction),
-            readers=_listed(Grantees.reading(audience)),
+            is_mixed=is_mixed,
+            readers=_listed(Grantees() if is_mixed else Grantees.reading(audience)),
             managers=_listed(Grantees.managing(collection)),
             restricted=0 if documents else restricted.exclude(audience=audience).count(),
         )

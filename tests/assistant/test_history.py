@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.actions import groups, workspaces
@@ -10,7 +11,7 @@ from assistant.insights import insights
 from assistant.models import Answer, Conversation
 from search.actions import collections, documents
 from search.retrieval.filters import Filters
-from tests.cast import Api, ask
+from tests.cast import Api, ask, signed_in
 from tests.fake_model import model_of
 
 QUESTION = "What is the retention bonus?"
@@ -104,3 +105,10 @@ def test_insights_name_no_asker_and_no_unreadable_document(company, bonus):
     ]
     told = Api(company.admin).get("insights/").text
     assert not any(word in told for word in ("Kestrel", "Teammate", str(company.teammate.id)))
+
+
+def test_an_action_at_the_wrong_address_or_with_a_bad_value_is_refused(company):
+    client, done = signed_in(company.teammate), ask(company.teammate, "Anything?")
+    assert client.post(f"/w/{company.slug}/", {"do": "delete"}).status_code == 400
+    rating = reverse("rating", args=[company.slug, done.turn])
+    assert client.post(rating, {"do": "rate", "feedback": "x"}).status_code == 400

@@ -8,11 +8,14 @@ from accounts.database import execute
 from accounts.errors import Conflict, Refused
 from accounts.tenancy import acting_as, as_worker
 from search.actions import documents, indexes
-from search.inference import ModelSpec
+from search.actions.ranking import set_ranking
+from search.inference import ModelSpec, default_embedder
 from search.models import Job
+from search.retrieval.ranking import Ranking
 from search.retrieval.service import retrieve
 from tests.cast import ask, found, signed_in
 from tests.installation import eventually
+from tests.loopback import Reply, serving
 from tests.tiny_models import offered
 
 TEXTS = {
@@ -142,3 +145,35 @@ def test_late_interaction_scores_as_the_library_does(company):
         expected, abs=1e-4
     )
     assert not ask(company.teammate, "What is the capital of France?").answered
+
+
+def test_a_switch_keeps_ranking_that_was_changed_after_the_build(company):
+    indexes.build(company.admin, chunk_tokens=64)
+    set_ranking(company.admin, Ranking(k=60))
+    indexes.switch(company.admin)
+    assert indexes.state(company.admin).live.ranking["k"] == 60
+
+
+def test_a_failing_model_holds_up_only_its_own_index(company):
+    def answer(request):
+        rows = [{"index": n, "embedding": [1, 0, n]} for n in range(len(request.json["input"]))]
+        return Reply({"data": rows}) if is_paid else Reply({"error": "No such key."}, 401)
+
+    company.allow(private_networks=["127.0.0.1"])
+    is_paid = True
+    with serving(answer) as host:
+        indexes.build(company.admin, embedder=ModelSpec("openai", "model", url=host.url))
+        is_paid = False
+        assert company.add("Pay day is the 25th.", "Pay").status == "ready"
+        is_paid = True
+        indexes.resume(company.admin)
+        company.settle()
+        indexes.switch(company.admin)
+        indexes.discard(company.admin)
+
+        is_paid = False
+        assert company.add("Staff get 25 days of leave.", "Leave").status == "failed"
+        indexes.build(company.admin, embedder=default_embedder("en"))
+        company.settle()
+        indexes.switch(company.admin)
+    assert found(company.owner, "leave", mode="vector") == ["Leave", "Pay"]

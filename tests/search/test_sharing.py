@@ -1,10 +1,11 @@
 import pytest
+from django.urls import reverse
 
 from accounts.actions import groups
 from accounts.errors import Forbidden, NotFound, Refused
 from search.actions import collections, sharing
 from search.grants import Grantees
-from tests.cast import Api, found
+from tests.cast import Api, found, signed_in
 
 SALARIES = "The salary band for principal engineers ends at 190,000."
 
@@ -67,3 +68,12 @@ def test_a_reader_is_forbidden_and_an_outsider_learns_nothing(company, salaries)
 def test_a_collection_cannot_be_shared_with_another_workspace(company, rival):
     with pytest.raises(Refused, match="has no group"):
         sharing.set_readers(company.owner, company.collection.id, Grantees(groups=[rival.team.id]))
+
+
+def test_restricting_documents_with_different_readers_starts_from_nobody(company):
+    ids = [each.id for each in company.add_all({"a": "Open.", "b": "Secret."}).values()]
+    sharing.restrict_documents(company.owner, ids[1:], Grantees())
+    path = reverse("sharing", args=[company.slug, company.collection.id])
+    page = signed_in(company.owner).get(path, {"documents": ids}).text
+    assert "have different readers" in page
+    assert str(company.team.id) not in page

@@ -146,6 +146,7 @@ def test_a_bucket_is_listed_page_by_page_and_only_changes_are_fetched(firm):
         url = urlsplit(request.path)
         if not url.query:
             return Reply(objects[unquote(url.path).removeprefix("/files/")].encode())
+        assert parse_qs(url.query)["prefix"] == ["hr/"]
         number = int(parse_qs(url.query).get("continuation-token", [0])[0])
         key, text = sorted(objects.items())[number]
         return Reply(
@@ -155,8 +156,45 @@ def test_a_bucket_is_listed_page_by_page_and_only_changes_are_fetched(firm):
         )
 
     with serving(answer) as store:
-        again = follow(firm, "bucket", f"{store.url}/files/hr/", access_key="key", secret="secret")
+        again = follow(firm, "bucket", f"{store.url}/files/hr", access_key="key", secret="secret")
         objects["hr/c.txt"] = "Three."
         store.requests.clear()
         assert again() == objects
     assert [each.path for each in store.requests if "?" not in each.path] == ["/files/hr/c.txt"]
+
+
+def test_no_rename_or_copy_publishes_a_restricted_file(firm, tmp_path):
+    for name, text in {"a": "Twin secret.", "b": "Twin secret.", "pay": "Pay secret."}.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    again = follow(firm, "folder", tmp_path)
+    secrets = [named(firm, f"{name}.txt") for name in ("a", "b", "pay")]
+    sharing.restrict_documents(firm.owner, secrets, Grantees())
+    for name in "a", "b", "pay":
+        (tmp_path / f"{name}.txt").rename(tmp_path / f"{name}-old.txt")
+    (tmp_path / "pay.txt").write_text("Newer secret.")
+    assert again().keys() == {"a-old.txt", "b-old.txt", "pay-old.txt", "pay.txt"}
+    assert found(firm.teammate, "secret") == []
+
+
+def test_two_sources_do_not_overwrite_each_others_files(firm, tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "README.md").write_text(f"From {name}.")
+        again = follow(firm, "folder", tmp_path / name)
+    assert again() == {"README.md": "From a."}
+    assert "Another source" in again.source.faults[0]
+
+
+def test_a_site_that_now_asks_to_sign_in_loses_no_page(firm):
+    closed = []
+
+    def answer(request):
+        if closed and request.path != "/sign-in":
+            return Reply(b"", 302, {"Location": "/sign-in"})
+        return Reply(f"<p>At {request.path}</p>".encode(), headers={"Content-Type": "text/html"})
+
+    with serving(answer) as site:
+        again = follow(firm, "site", f"{site.url}/docs/")
+        closed.append(True)
+        assert list(again().values()) == ["At /docs/"]
+    assert "now leads to" in " ".join(again.source.faults)

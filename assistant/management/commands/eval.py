@@ -21,7 +21,6 @@ from search.evaluation.questions import Labelled
 from search.ingestion.intake import Submission
 from search.ingestion.waiting import jobs_left
 from search.retrieval.ranking import Ranking
-from search.retrieval.service import retrieve
 
 COLUMNS = (HEADLINE, "mrr", "recall@10", "p50_ms")
 
@@ -108,10 +107,7 @@ def _labelled(rows: list[dict[str, Any]], ids: dict[str, str]) -> list[Labelled]
 def _learn(admin: Member, training: list[Labelled], test: list[Labelled]) -> dict[str, Any]:
     learned = learning.learn(admin, training, lambda: None)
     set_ranking(admin, Ranking(**learned["ranking"]), learned["by_kind"])
-    hits = (
-        retrieve(admin, each["text"], limit=running.PASSAGES, shown_via=None).hits for each in test
-    )
-    rankings = [list(dict.fromkeys(str(hit.document) for hit in found)) for found in hits]
+    rankings = running.run_one(admin, test, {}, lambda: None).rankings
     return learned | {HEADLINE: fmean(map(ndcg, rankings, (each["grades"] for each in test)))}
 
 

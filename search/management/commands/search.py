@@ -5,8 +5,7 @@ from rich.console import Console
 from rich.text import Text
 
 from accounts.commands import MemberCommand
-from accounts.tenancy import acting_as
-from search.access import live_index
+from search.access import live_index_of
 from search.analysis import analyzer_for
 from search.retrieval.service import Mode, retrieve
 from search.retrieval.snippets import flowing, snippet
@@ -26,8 +25,7 @@ class Command(MemberCommand):
 
     def handle(self, query: list[str], limit: int, mode: Mode, **options: Any) -> None:
         member, words = self.member(options), " ".join(query)
-        with acting_as(member):
-            index = live_index()
+        index = live_index_of(member)
         found = retrieve(member, words, limit=limit, mode=mode, index=index)
         console = Console(file=self.stdout._out, highlight=False, markup=False, emoji=False)
         for notice in found.notices:
