@@ -8,7 +8,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import regex
@@ -61,9 +61,13 @@ class Analyzer:
         self._stemmer = _stemmer(language)
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state between calls.
         self.token = lru_cache(maxsize=50_000)(self._token)
+        self._tokens_in = lru_cache(maxsize=50_000)(
+            lambda word: tuple(map(self.token, _TOKEN.findall(word, concurrent=False)))
+        )
 
     def tokens(self, text: str) -> list[Token]:
-        return list(map(self.token, _TOKEN.findall(unicodedata.normalize("NFKC", text))))
+        words = unicodedata.normalize("NFKC", text).split()
+        return list(chain.from_iterable(map(self._tokens_in, words)))
 
     def spans(self, text: str) -> Iterator[tuple[int, int, Token]]:
         """Tokens with their offsets in `text`; unspaced scripts come a pair of signs at a time."""

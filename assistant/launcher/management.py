@@ -1,6 +1,8 @@
 """Runs Django's management commands as commands of `citewell`."""
 
 import ast
+import atexit
+import gc
 import os
 from pathlib import Path
 
@@ -39,6 +41,8 @@ def set_up_django() -> None:
 def run(name: str, arguments: list[str]) -> None:
     """A command that sets `needs_servers = False` looks after the servers itself."""
     installation = Installation.from_environment()
+    gc.disable()  # Importing makes no garbage, and looking for it takes a tenth of the time.
+    atexit.register(gc.freeze)
     set_up_django()
     from django.core.management import get_commands, load_command_class
 
@@ -47,6 +51,8 @@ def run(name: str, arguments: list[str]) -> None:
     if name not in get_commands():
         raise CannotStart(f"There is no command {name!r}. `citewell --help` lists them.")
     command = load_command_class(get_commands()[name], name)
+    gc.freeze()
+    gc.enable()
     argv = ["citewell", name, *arguments]
     uses_database = name in own_commands() or name in DJANGO_DATABASE_COMMANDS
     if not getattr(command, "needs_servers", uses_database):

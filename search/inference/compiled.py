@@ -22,7 +22,7 @@ _ERRORS_ONLY = 3
 class CompiledNetwork:
     """Each input runs alone, on one core. Batches are no quicker, and would need padding."""
 
-    def __init__(self, folder: Path, tokens: Tokens) -> None:
+    def __init__(self, folder: Path, tokens: Tokens, niceness: int = 0) -> None:
         options = onnxruntime.SessionOptions()
         # Threads that share one input spin after it, on the core that Postgres needs next.
         options.intra_op_num_threads = 1
@@ -33,7 +33,8 @@ class CompiledNetwork:
         )
         self._input_names = [each.name for each in self._session.get_inputs()]
         self._tokens = tokens
-        self._threads = ThreadPoolExecutor(len(os.sched_getaffinity(0)), "inference")
+        cores = len(os.sched_getaffinity(0))
+        self._threads = ThreadPoolExecutor(cores, "inference", os.nice, (niceness,))
 
     def run_query(self, text: Input, prompt: str = "") -> NDArray[np.float32]:
         arrays = self._tokens.arrays(text, prompt)

@@ -15,6 +15,7 @@ from search.inference.vectors import unit_length
 
 class LocalModel:
     kind: Kind
+    niceness = 0
 
     def __init__(self, spec: ModelSpec, models_dir: Path) -> None:
         folder = prepared_folder(spec, self.kind, models_dir)
@@ -26,7 +27,7 @@ class LocalModel:
         if self._manifest.exported and not _has_gpu():
             from search.inference.compiled import CompiledNetwork
 
-            return CompiledNetwork(folder, self._tokens)
+            return CompiledNetwork(folder, self._tokens, self.niceness)
         from search.inference.original import OriginalNetwork
 
         return OriginalNetwork(self.kind, self._manifest.name, self._manifest.revision, originals)
@@ -39,6 +40,7 @@ class LocalModel:
 
 class LocalEmbedder(LocalModel):
     kind = "embedder"
+    niceness = 19  # Passages wait for the reading of others, which makes those findable sooner.
 
     @property
     def dimensions(self) -> int:
