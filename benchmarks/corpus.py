@@ -1,6 +1,6 @@
 """Fills a workspace through the real pipeline, in this process and with no worker running.
 
-Embedding 100,000 chunks takes up to an hour on two cores, so vectors are remembered between runs.
+Embedding 100,000 chunks takes half an hour on two cores, so vectors are remembered between runs.
 Import this inside `harness.installation()`.
 """
 
@@ -66,15 +66,20 @@ def add(admin: Member, documents: list[dict[str, str]], chunks: int | None = Non
                 return
 
 
-def embed(admin: Member) -> None:
+def embed(admin: Member, *, vacuum: bool = True) -> None:
     worked = False
     with _remembered_vectors():
         while queue.work(admin.workspace_id, Job.Stage.EMBED, embedding.embed):
             worked = True
     training.train_grown_indexes(admin.workspace_id)
-    if worked:
-        with psycopg.connect(settings.INSTALLATION.owner_database_url, autocommit=True) as owner:
-            owner.execute("VACUUM ANALYZE")  # As autovacuum would, a little later.
+    if worked and vacuum:
+        vacuum_and_analyse()
+
+
+def vacuum_and_analyse() -> None:
+    """As autovacuum would, a little later."""
+    with psycopg.connect(settings.INSTALLATION.owner_database_url, autocommit=True) as owner:
+        owner.execute("VACUUM ANALYZE")
 
 
 def chunk_count(admin: Member) -> int:

@@ -1,4 +1,7 @@
-"""Kills each part in turn during uploads and searches, and checks that nothing is lost."""
+"""Breaks each part in turn during uploads and searches, and checks that nothing is lost.
+
+`--disk` names a small file system of its own, such as a tmpfs, which is then also filled up.
+"""
 
 import random
 import tempfile
@@ -13,22 +16,26 @@ import psutil
 
 from benchmarks import harness
 from tests.installation import Served, eventually, is_ready
+from tests.loopback import serving
 
-FAULTS = ("worker", "web", "scheduler", "redis", "postgres", "flush")
+FAULTS = ("worker", "web", "scheduler", "redis", "postgres", "flush", "hanging model")
 
 
 def main() -> None:
-    asked = harness.options(__doc__, faults=100, seed=0)
+    asked = harness.options(__doc__, faults=100, seed=0, disk="")
     with (
-        tempfile.TemporaryDirectory() as folder,
+        serving(lambda _: time.sleep(600)) as model,
+        tempfile.TemporaryDirectory(dir=asked.disk or None) as folder,
         harness.installation(Path(folder)),
-        Served(Path(folder)) as served,
+        Served(Path(folder), CITEWELL_LLM_URL=model.url, CITEWELL_LLM_MODEL="silent") as served,
     ):
         from search.evaluation import beir
 
         texts = [each["text"] for each in beir.documents(asked.folder)]
         soak = Soak(served, Path(folder), texts)
-        soak.run(random.Random(asked.seed), asked.faults)
+        soak.run(
+            random.Random(asked.seed), asked.faults, [*FAULTS, *["full disk"] * bool(asked.disk)]
+        )
         soak.verify()
 
 
@@ -43,12 +50,12 @@ class Soak:
         self.accepted: set[str] = set()
         self.outcomes: Counter[object] = Counter()
 
-    def run(self, chance: random.Random, count: int) -> None:
+    def run(self, chance: random.Random, count: int, kinds: list[str]) -> None:
         stop, done = threading.Event(), Counter()
         traffic = threading.Thread(target=self._use, args=[stop])
         traffic.start()
         while done.total() < count:
-            fault = chance.choice(FAULTS)
+            fault = chance.choice(kinds)
             with suppress(psutil.NoSuchProcess, StopIteration):
                 self._cause(fault)
                 done[fault] += 1
@@ -73,12 +80,27 @@ class Soak:
             except httpx.TransportError:
                 self.outcomes["no connection"] += 1
 
+    def _ask(self) -> object:
+        with suppress(httpx.TransportError):
+            question = {"question": self.texts[int(min(self.accepted or ["1.txt"])[:-4])][:80]}
+            return self.http.post("ask/", json=question, timeout=200).json().get("notice")
+        return None
+
     def _cause(self, fault: str) -> None:
         from accounts import throttling
 
         if fault == "flush":
             with suppress(Exception):
                 throttling.connection().flushall()
+        elif fault == "hanging model":
+            threading.Thread(target=self._ask, daemon=True).start()
+        elif fault == "full disk":
+            with tempfile.TemporaryFile(dir=self.folder, buffering=0) as filler:
+                until = time.monotonic() + 3
+                while time.monotonic() < until:
+                    with suppress(OSError):
+                        filler.write(bytes(2**22))
+                    time.sleep(0.001)
         elif fault in ("redis", "postgres"):
             psutil.Process(int((self.folder / "locks" / fault).read_text())).kill()
         else:
@@ -86,7 +108,6 @@ class Soak:
             next(each for each in children if fault in each.cmdline()).kill()
 
     def verify(self) -> None:
-
         from assistant.operations.archive import connect
 
         def is_idle() -> bool:
@@ -110,6 +131,7 @@ class Soak:
         waited = f"{time.monotonic() - started:.0f} s after the last fault"
         harness.show("Accepted", len(self.accepted), "ready exactly once", len(whole), waited)
         harness.show("Postings match the chunks", in_step)
+        harness.show("With the model hanging", self._ask())
 
 
 if __name__ == "__main__":

@@ -76,14 +76,17 @@ def answers(url: str, admin: Any, queries: list[str], count: int, talking: Count
 
     async def run() -> None:
         async with httpx.AsyncClient(headers=headers, timeout=300, limits=limits) as http:
-            asking = []
+            asking, waits = [], []
             for question in cycle(queries):
                 if talking["now"] >= count:
                     break
                 body, before = {"question": question, "stream": True}, talking["now"]
+                started = time.perf_counter()
                 asking.append(asyncio.create_task(http.post(f"{url}/api/v1/ask/", json=body)))
                 while talking["now"] == before and not asking[-1].done():
                     await asyncio.sleep(0.01)
+                waits += [1000 * (time.perf_counter() - started)] * (talking["now"] > before)
+            harness.show("Until the model is called", *harness.p50_p95(waits))
             open_now = sum(not each.done() for each in asking)
             name = f"20 a second, beside {open_now} streaming answers"
             await asyncio.to_thread(searches, name, url, admin, queries, 20, 10, 4)

@@ -19,6 +19,7 @@ def main() -> None:
         people, groups = enlarge(admin, asked)
         pages(url, admin, groups[0], queries[0])
         sharing(url, admin, people, groups, queries)
+        auditing(admin, queries)
 
 
 def enlarge(admin: Any, asked: Any) -> tuple[list[Any], list[Any]]:
@@ -107,6 +108,19 @@ def sharing(url: str, admin: Any, people: list[Any], groups: list[Any], queries:
     harness.show(
         "Search", f"usually {usual:.1f}", f"through {len(groups)} groups' documents {wide:.1f}"
     )
+
+
+def auditing(admin: Any, queries: list[str]) -> None:
+    from search.retrieval.service import retrieve
+
+    def search(via: str | None, query: str) -> float:
+        return harness.milliseconds(lambda text: retrieve(admin, text, shown_via=via), [query])[0]
+
+    extra = []
+    for query in queries * 3:
+        search(None, query)  # So that both find the same pages in memory.
+        extra.append(search("search", query) - search(None, query))
+    harness.show("Auditing adds", median(extra))
 
 
 if __name__ == "__main__":
