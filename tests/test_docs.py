@@ -1,4 +1,4 @@
-"""The docs against the product. Run this module to write docs/commands.md again."""
+"""The docs against the product. Run this module to write the two references again."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from assistant.launcher import cli, management
+from assistant.launcher.variables import VARIABLES
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -47,11 +48,19 @@ def test_the_command_reference_is_current():
     assert (DOCS / "commands.md").read_text() == command_reference()
 
 
-def test_every_setting_is_described():
-    readers = ["assistant/project/settings.py", "assistant/launcher/installation.py"]
-    code = "".join((ROOT / each).read_text() for each in readers)
-    read = set(re.findall(r'"(CITEWELL_\w+|DATABASE_URL|REDIS_URL)"', code)) - {"CITEWELL_BOUND_TO"}
-    assert set(re.findall(r"^\| `(\w+)`", (DOCS / "configuration.md").read_text(), re.M)) == read
+def configuration_reference():
+    opening = (
+        "# Configuration\n\nGenerated. These are environment variables, and none is required.\n"
+    )
+    rows = (
+        f"| `{name}` | {each.default or each.unset} | {each.meaning} |\n"
+        for name, each in VARIABLES.items()
+    )
+    return f"{opening}\n| Variable | Default | Meaning |\n|---|---|---|\n{''.join(rows)}"
+
+
+def test_the_configuration_reference_is_current():
+    assert (DOCS / "configuration.md").read_text() == configuration_reference()
 
 
 def test_every_link_leads_somewhere():
@@ -76,3 +85,4 @@ def test_the_api_examples_run(site, company):
 if __name__ == "__main__":
     management.set_up_django()
     (DOCS / "commands.md").write_text(command_reference())
+    (DOCS / "configuration.md").write_text(configuration_reference())

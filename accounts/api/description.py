@@ -35,4 +35,5 @@ class Described(AutoSchema):
         operation["responses"] |= dict.fromkeys(
             ["400", "401", "403", "404", "409", "413", "415", "429", "503"], _ERROR
         )
+        operation["responses"]["414"] = {"description": "The address is too long."}
         return operation

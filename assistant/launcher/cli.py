@@ -1,6 +1,7 @@
 """The `citewell` command."""
 
 import argparse
+import io
 import signal
 import sys
 
@@ -24,6 +25,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As nohup leaves it.
         signal.signal(signal.SIGHUP, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may not have a document's letters.
     try:
         _dispatch(*sys.argv[1:])
     except CannotStart as error:

@@ -6,7 +6,6 @@ import os
 import re
 import secrets
 import tempfile
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +15,7 @@ from urllib.parse import quote, unquote, urlsplit
 import platformdirs
 
 from assistant.launcher.errors import CannotStart
+from assistant.launcher.variables import setting
 
 EMBEDDED_DATABASE = "citewell"
 # A socket's whole path must fit in 104 bytes, and is written into URLs and comma-separated lists.
@@ -34,16 +34,16 @@ class Installation:
     external_redis_url: str | None = field(default=None, repr=False)
 
     @classmethod
-    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
+    def from_environment(cls) -> Self:
         default = platformdirs.user_data_dir("citewell")
-        data_dir = Path(environment.get("CITEWELL_DATA_DIR") or default).expanduser().resolve()
-        downloads_dir = Path(environment.get("CITEWELL_DOWNLOADS_DIR") or data_dir / "downloads")
+        data_dir = Path(setting("CITEWELL_DATA_DIR") or default).expanduser().resolve()
+        downloads_dir = Path(setting("CITEWELL_DOWNLOADS_DIR") or data_dir / "downloads")
         try:
             data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             # A directory that the user made beforehand is usually open to everyone.
             if data_dir.stat().st_uid == os.geteuid():
                 data_dir.chmod(0o700)
-            secret_key = environment.get("CITEWELL_SECRET_KEY") or _secret(data_dir / "secret-key")
+            secret_key = setting("CITEWELL_SECRET_KEY") or _secret(data_dir / "secret-key")
             embedded_password = _secret(data_dir / "embedded-password")
         except OSError as error:
             raise CannotStart(
@@ -55,9 +55,9 @@ class Installation:
             downloads_dir=downloads_dir.expanduser().resolve(),
             secret_key=secret_key,
             embedded_password=embedded_password,
-            external_owner_url=environment.get("DATABASE_URL") or None,
-            external_app_url=environment.get("CITEWELL_APP_DATABASE_URL") or None,
-            external_redis_url=environment.get("REDIS_URL") or None,
+            external_owner_url=setting("DATABASE_URL") or None,
+            external_app_url=setting("CITEWELL_APP_DATABASE_URL") or None,
+            external_redis_url=setting("REDIS_URL") or None,
         )
 
     @property

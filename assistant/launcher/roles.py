@@ -33,6 +33,7 @@ def web(host: str, port: int, processes: int | None) -> None:
         "threads": STREAMS + SPARE_THREADS,
         "keepalive": 75,  # Longer than proxies keep an idle connection, so they close it first.
         "timeout": 300,  # Loading the models counts against it.
+        "limit_request_line": 8190,
         "graceful_timeout": 5,
         "loglevel": "warning",
         "control_socket_disable": True,

@@ -1,4 +1,4 @@
-"""Django's settings. docs/configuration.md describes the variables that are read here."""
+"""Django's settings."""
 
 import os
 from pathlib import Path
@@ -8,32 +8,22 @@ from urllib.parse import unquote, urlsplit
 from csp.constants import NONE, SELF
 from psycopg.conninfo import conninfo_to_dict
 
-from assistant.launcher.errors import CannotStart
 from assistant.launcher.installation import Installation
-
-
-def _number(name: str, default: int) -> int:
-    text = os.environ.get(name) or str(default)
-    if not text.isdecimal():
-        raise CannotStart(f"{name} must be a whole number, not {text!r}.")
-    return int(text)
-
+from assistant.launcher.variables import number, setting
 
 INSTALLATION = Installation.from_environment()
 SECRET_KEY = INSTALLATION.secret_key
 MODELS_DIR = INSTALLATION.models_dir
 TESSERACT = INSTALLATION.tesseract
-EXTRA_MODELS = list(
-    filter(None, map(str.strip, os.environ.get("CITEWELL_EXTRA_MODELS", "").split(",")))
-)
-LLM_URL = os.environ.get("CITEWELL_LLM_URL", "")
-LLM_MODEL = os.environ.get("CITEWELL_LLM_MODEL", "")
-LLM_KEY = os.environ.get("CITEWELL_LLM_KEY", "")
-LLM_CONTEXT_TOKENS = _number("CITEWELL_LLM_CONTEXT_TOKENS", 4096)
+EXTRA_MODELS = list(filter(None, map(str.strip, setting("CITEWELL_EXTRA_MODELS").split(","))))
+LLM_URL = setting("CITEWELL_LLM_URL")
+LLM_MODEL = setting("CITEWELL_LLM_MODEL")
+LLM_KEY = setting("CITEWELL_LLM_KEY")
+LLM_CONTEXT_TOKENS = number("CITEWELL_LLM_CONTEXT_TOKENS")
 
 # Addresses
 
-PUBLIC_URL = os.environ.get("CITEWELL_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = setting("CITEWELL_PUBLIC_URL").rstrip("/")
 _bound_host = urlsplit("//" + os.environ.get("CITEWELL_BOUND_TO", "")).hostname or "localhost"
 _host = urlsplit(PUBLIC_URL).hostname or _bound_host
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", "*" if _host in {"0.0.0.0", "::"} else _host]
@@ -123,19 +113,19 @@ LOGIN_URL = "sign-in"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CSRF_FAILURE_VIEW = "assistant.project.failures.stale_form"
 
-_smtp = urlsplit(os.environ.get("CITEWELL_SMTP_URL", ""))
+_smtp = urlsplit(setting("CITEWELL_SMTP_URL"))
 EMAIL_HOST = _smtp.hostname or ""
 EMAIL_USE_SSL = _smtp.scheme == "smtps"
 EMAIL_USE_TLS = _smtp.scheme == "smtp" and bool(_smtp.username)  # No password in the clear.
 EMAIL_PORT = _smtp.port or (465 if EMAIL_USE_SSL else 587)
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = os.environ.get("CITEWELL_MAIL_FROM") or f"citewell@{_host}"
+DEFAULT_FROM_EMAIL = setting("CITEWELL_MAIL_FROM") or f"citewell@{_host}"
 
 # The API
 
-REQUESTS_A_MINUTE = _number("CITEWELL_REQUESTS_A_MINUTE", 15_000)
-WORKSPACE_REQUESTS_A_MINUTE = _number("CITEWELL_WORKSPACE_REQUESTS_A_MINUTE", 60_000)
+REQUESTS_A_MINUTE = number("CITEWELL_REQUESTS_A_MINUTE")
+WORKSPACE_REQUESTS_A_MINUTE = number("CITEWELL_WORKSPACE_REQUESTS_A_MINUTE")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.KeyAuthentication"],
@@ -157,7 +147,7 @@ SPECTACULAR_SETTINGS = {
 
 # Storage
 
-_prepare_threshold = None if os.environ.get("CITEWELL_UNPREPARED") else 5
+_prepare_threshold = None if number("CITEWELL_UNPREPARED") else 5
 
 
 def _database(url: str, **options: Any) -> dict[str, Any]:
@@ -186,7 +176,7 @@ STORAGES: dict[str, Any] = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if (_bucket := urlsplit(os.environ.get("CITEWELL_S3_URL", ""))).netloc:
+if (_bucket := urlsplit(setting("CITEWELL_S3_URL"))).netloc:
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
@@ -194,14 +184,14 @@ if (_bucket := urlsplit(os.environ.get("CITEWELL_S3_URL", ""))).netloc:
             "bucket_name": _bucket.path.strip("/"),
             "access_key": unquote(_bucket.username or "") or None,
             "secret_key": unquote(_bucket.password or "") or None,
-            "region_name": os.environ.get("CITEWELL_S3_REGION") or "us-east-1",
+            "region_name": setting("CITEWELL_S3_REGION"),
             "max_memory_size": 8 * 2**20,
         },
     }
 
 # Watching it
 
-METRICS_TOKEN = os.environ.get("CITEWELL_METRICS_TOKEN", "")
+METRICS_TOKEN = setting("CITEWELL_METRICS_TOKEN")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -210,6 +200,6 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        "assistant": {"level": "INFO" if os.environ.get("CITEWELL_LOG_REQUESTS") else "WARNING"},
+        "assistant": {"level": "INFO" if number("CITEWELL_LOG_REQUESTS") else "WARNING"},
     },
 }

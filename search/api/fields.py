@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 import orjson
@@ -21,7 +22,14 @@ class MetadataField(serializers.JSONField):
             raise serializers.ValidationError(f"It is larger than {MAX_METADATA_BYTES} bytes.")
         if b"\\u0000" in encoded.replace(b"\\\\", b""):
             raise serializers.ValidationError("Null characters are not allowed.")
-        return metadata
+        return json.loads(encoded, parse_float=_storable)
+
+
+def _storable(digits: str) -> float:
+    """Postgres would give 1e20 back as a whole number, too large to be sent as JSON again."""
+    if abs(number := float(digits)) >= 2**63:
+        raise serializers.ValidationError(f"The number {digits} is too large. Send it as text.")
+    return number
 
 
 class LongTextField(serializers.CharField):

@@ -128,3 +128,9 @@ def test_search_and_asking_carry_on_when_hosted_models_fail(company):
         retrieve(company.owner, "bonus", mode="vector")
     done = ask(company.owner, "How much is the bonus?")
     assert ("900 euros" in done.answer, "reranker is unavailable" in done.notice) == (True, True)
+
+
+def test_metadata_that_could_not_be_sent_back_is_refused(company):
+    api, path = Api(company.owner), f"documents/{company.add('Text.').id}/"
+    assert "too large" in api.patch(path, {"metadata": {"mass": [2e30]}}).json()["detail"]
+    assert api.patch(path, {"metadata": {"mass": 2e18}}).json()["metadata"] == {"mass": 2e18}
