@@ -51,8 +51,7 @@ def find_workspace(slug: str | None) -> Workspace:
     if len(candidates) > 1:
         raise Refused("There are several workspaces. Name one with --workspace.")
     if not candidates or candidates[0] is None:
-        raise Refused(
-            f"There is no workspace {slug or 'yet'}. `citewell workspace create` makes one."
-        )
+        advice = "list` shows their slugs" if slug else "create` makes one"
+        raise Refused(f"There is no workspace {slug or 'yet'}. `citewell workspace {advice}.")
     with as_worker(candidates[0]):
         return Workspace.objects.get()

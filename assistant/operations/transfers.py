@@ -91,7 +91,11 @@ def _require_new(owner: archive.Owner) -> None:
     clash = """SELECT old.slug, old.id = new.id FROM accounts_workspace old
                JOIN new_accounts_workspace new ON old.id = new.id OR old.slug = new.slug"""
     for slug, is_same in owner.execute(clash):
-        advice = "This is that workspace: erase it first." if is_same else "Give another --slug."
+        advice = (
+            "This file was exported from it, and one installation cannot hold both."
+            if is_same
+            else "Give another --slug."
+        )
         raise Conflict(f"There is already a workspace called {slug}. {advice}")
 
 

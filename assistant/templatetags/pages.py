@@ -13,9 +13,10 @@ from django.utils import timezone
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from accounts.models import Workspace
+from accounts.models import AuditEvent, Workspace
 from assistant.events import Span
 from search.chunking import HEADING_SEPARATOR
+from search.models import Document
 from search.retrieval.hits import Hit
 from search.retrieval.snippets import flowing
 
@@ -116,3 +117,11 @@ def detailed(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else str(value)
+
+
+@register.simple_tag
+def with_documents(events: Iterable[AuditEvent]) -> list[tuple[AuditEvent, Document | None]]:
+    """The log holds no titles. An admin is shown those of the documents that they may read."""
+    events = list(events)
+    documents = Document.objects.in_bulk({event.target for event in events if event.target})
+    return [(event, documents.get(event.target)) for event in events]

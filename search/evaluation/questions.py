@@ -77,10 +77,10 @@ def _labels(row: dict[str, Any]) -> Iterable[tuple[str, str, int]]:
         for names in _COLUMNS.values()
     )
     question, grade = " ".join(str(question).replace("\0", "").split()), str(grade).strip() or "1"
-    if not question or not named or not grade.isdecimal():
-        raise Refused(
-            f"A row needs a question, a document and a whole grade, if any: {str(row)[:200]}"
-        )
+    if not question or not named:
+        raise Refused(f"The row “{str(question or named)[:200]}” needs a question and a document.")
+    if not grade.isdecimal():
+        raise Refused(f"The grade of “{question[:200]}” is not a whole number: {grade[:20]}")
     names = named if isinstance(named, list) else [named]
     return [(question, str(name).strip().replace("\0", ""), int(grade[:3])) for name in names]
 

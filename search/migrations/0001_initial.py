@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('name', models.CharField(max_length=200)),
                 ('description', models.TextField(blank=True)),
+                ('ingested_from', models.TextField(blank=True)),
                 ('workspace', accounts.models.tenant.WorkspaceKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='accounts.workspace')),
             ],
             options={

@@ -8,6 +8,7 @@ from accounts.models import Group, Member, TenantKey, TenantModel, TenantRecord
 class Collection(TenantRecord):
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
+    ingested_from = models.TextField(blank=True)  # The folder that `citewell ingest` made it of.
 
     def __str__(self) -> str:
         return self.name

@@ -1,5 +1,6 @@
 """From a member's words to passages that they may read."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
@@ -25,6 +26,7 @@ from search.retrieval.ranking import Ranking, ranking_for
 
 Mode = Literal["hybrid", "keyword", "ts_rank", "vector", "sparse"]
 _PASSAGES_PER_DOCUMENT = 4
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def retrieve(
@@ -75,6 +77,8 @@ def check_query(text: str, longest: int = queries.MAX_QUERY_LENGTH) -> None:
         raise Refused("There is nothing to look for: the text is empty.")
     if len(text) > longest:
         raise Refused(f"The text is longer than the limit of {longest:,} characters.")
+    if _UNDECODED.search(text):
+        raise Refused("The text is not valid UTF-8.")
     if "\0" in text:
         raise Refused("The text cannot hold a NUL character.")
 

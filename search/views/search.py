@@ -53,6 +53,8 @@ class Search(MemberPage):
                 self.member, words, limit=RESULTS, filters=filters, by_document=True, index=index
             )
             analyzer, notices = analyzer_for(index.language), found.notices
+            if found.hits and not any("keyword" in hit.placings for hit in found.hits):
+                notices.append("None of these holds your words. They are the nearest in meaning.")
             results = [
                 (hit, snippet(flowing(hit.text, hit.title), words, analyzer).pieces())
                 for hit in found.hits

@@ -55,6 +55,11 @@ def test_every_page_is_accessible_and_fits(firm, page_of, inspect, width, scheme
         assert page.goto(path).status == (404 if path == "/nowhere" else 200)
         name = re.sub(r"[\da-f-]{36}", "one", path.rpartition(firm.slug)[2])
         inspect(page, "-".join([str(width), *re.findall(r"\w+", name)]))
+        for menu in page.locator("details.menu:visible").all():
+            menu.locator("summary").click()
+            box = menu.locator(".sheet").first.bounding_box()
+            assert 0 <= box["x"] <= width - box["width"], (path, menu.inner_text())
+            page.keyboard.press("Escape")
 
 
 @pytest.mark.parametrize("width", [1440, 390])
@@ -185,3 +190,31 @@ def test_documents_are_deleted_and_restored_in_bulk(firm, page_of):
     page.get_by_role("button", name="Restore").click()
     page.get_by_label("Trash").uncheck()
     expect(page.get_by_text("1 ready")).to_be_visible()
+
+
+def test_a_dropped_file_is_read_and_its_page_follows_a_replacement(firm, page_of, tmp_path):
+    page = page_of(firm.owner)
+    page.goto(f"library/{firm.collection.id}/")
+    (file := tmp_path / "parking.txt").write_text("A permit costs 40 euros.")
+    dragged = {"items": [], "files": [str(file)], "dragOperationsMask": 1}
+    browser = page.context.new_cdp_session(page)
+    for step in "dragEnter", "dragOver", "drop":
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 400, "y": 400, "data": dragged})
+    expect(page.get_by_text("1 ready")).to_be_visible()
+    page.get_by_role("link", name="parking").click()
+    file.write_text("A permit costs 55 euros.")
+    page.get_by_label("A new version").set_input_files(file)
+    page.get_by_role("button", name="Upload as a new version").click()
+    expect(page.get_by_text("costs 55 euros")).to_be_visible()
+    page.goto("admin/audit/")
+    expect(page.get_by_role("cell", name="parking").first).to_be_visible()
+
+
+def test_a_reader_who_was_typed_but_not_chosen_stops_the_form(firm, page_of):
+    page = page_of(firm.owner)
+    page.goto(f"library/{firm.collection.id}/sharing/")
+    page.get_by_label("as a reader").fill("outsider")
+    expect(page.locator("input:invalid")).to_have_count(1)
+    page.get_by_role("button", name="Outsider").click()
+    page.get_by_role("button", name="Save readers").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()

@@ -80,7 +80,7 @@ def test_a_workspace_is_exported_erased_and_imported_whole(firm, rival, tmp_path
     with archive.opened(tmp_path / "one.zip", "export") as (zipped, _):
         everything = b"".join(map(zipped.read, zipped.namelist())).decode()
     assert not any(each in everything for each in (str(rival.id), "recipe", settings.SECRET_KEY))
-    with pytest.raises(CommandError, match="erase it first"):
+    with pytest.raises(CommandError, match="cannot hold both"):
         call_command("workspace", "import", str(tmp_path / "one.zip"))
 
     call_command("workspace", "erase", firm.slug, "--yes")

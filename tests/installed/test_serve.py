@@ -36,8 +36,8 @@ def key(installed, tmp_path_factory):
     (folder / "broken.docx").write_bytes(b"not a document")
     (folder / ".hidden").write_bytes(b"x")
     first, second = (installed.run("ingest", folder) for _ in range(2))
-    assert "1 added or changed, 0 unchanged" in first.stdout, first.stderr
-    assert "0 added or changed, 1 unchanged" in second.stdout
+    assert "1 added, 0 replaced, 0 unchanged" in first.stdout, first.stderr
+    assert "0 added, 0 replaced, 1 unchanged" in second.stdout
     assert (first.returncode, "broken.docx: The file is damaged" in first.stderr) == (1, True)
     return json.loads(made.stdout)["api_key"]
 

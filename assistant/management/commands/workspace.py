@@ -51,7 +51,9 @@ class Command(commands.Command):
         allow.add_argument("--max-documents", type=_quota, metavar="N", help="0 for no limit")
         allow.add_argument("--max-megabytes", type=_quota, metavar="N", help="0 for no limit")
         action("export", "write it to a file", "slug", "path")
-        action("import", "add an exported one", "path").add_argument("--slug", help="a new one")
+        action("import", "add an exported one", "path").add_argument(
+            "--slug", help="if its own is taken here"
+        )
         erase = action("erase", "erase it for good", "slug")
         erase.add_argument("--yes", action="store_true", help="confirm")
 

@@ -9,6 +9,7 @@ document.addEventListener("click", (event) => {
     if (!chosen.querySelector(`[value="${suggestion.dataset.pick}"]`)) chosen.append(chip);
     const box = picker.querySelector("[type=search]");
     box.value = "";
+    box.setCustomValidity("");
     box.focus();
   }
   event.target.closest("[data-remove]")?.closest("li").remove();
@@ -27,4 +28,10 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     stops[1]?.click();
   }
+});
+
+// A name that was typed but not chosen would be left out without a word.
+document.addEventListener("input", ({ target: box }) => {
+  if (!box.matches(".picker [type=search]")) return;
+  box.setCustomValidity(box.value.trim() && "Choose one of the suggestions, or empty this box.");
 });

@@ -5,6 +5,7 @@ from rich.console import Console
 from rich.text import Text
 
 from accounts.commands import MemberCommand
+from accounts.errors import Refused
 from search.access import live_index_of
 from search.analysis import analyzer_for
 from search.retrieval.service import Mode, retrieve
@@ -17,13 +18,13 @@ class Command(MemberCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("query", nargs="+")
-        parser.add_argument(
-            "--limit", type=int, default=5, choices=range(1, 101), metavar="N", help="up to 100 (5)"
-        )
+        parser.add_argument("--limit", type=int, default=5, metavar="N", help="up to 100 (5)")
         parser.add_argument("--mode", choices=get_args(Mode), default="hybrid")
         super().add_arguments(parser)
 
     def handle(self, query: list[str], limit: int, mode: Mode, **options: Any) -> None:
+        if not 1 <= limit <= 100:
+            raise Refused("--limit must be from 1 to 100.")
         member, words = self.member(options), " ".join(query)
         index = live_index_of(member)
         found = retrieve(member, words, limit=limit, mode=mode, index=index)
