@@ -56,5 +56,6 @@ def train(index: Index, chunks: list[int]) -> None:
 
 
 def _embedded_chunks(index: Index) -> list[int]:
-    chunks = Chunk.objects.filter(index=index, embedding__isnull=False).order_by("number")
-    return list(chunks.values_list("id", flat=True))
+    """By audience, so that filing them in turn writes few rows twice."""
+    chunks = Chunk.objects.filter(index=index, embedding__isnull=False)
+    return list(chunks.order_by("audience_id", "number").values_list("id", flat=True))
