@@ -143,7 +143,7 @@ class Bench:
         harness.show("Search p95, ms", f"idle {idle[1]:.1f}", f"during that import {busy[1]:.1f}")
 
     def size(self) -> None:
-        """Until findable by keyword. Embedding then goes 48 chunks at a time, whatever the size."""
+        """Until findable by keyword, and through the first seconds of embedding, 48 at a time."""
         from tests.files import xlsx
 
         def sheet(rows: int) -> bytes:
@@ -164,6 +164,7 @@ class Bench:
             own.upload(name, content)
             own.await_stage("read")
             seconds = time.perf_counter() - started
+            time.sleep(5)
             done.set()
             harness.show(
                 name,

@@ -22,7 +22,7 @@ BUDGETS = {
     "exact_scan_limit": 2500,
     "fewest_sketches": 1500,
     "sketch_budget": 12,  # More, times the square root of the number of readable chunks.
-    "spare_sketches": 300,
+    "spare_sketches": 280,
     "expansion_budget": 30_000,
 }
 # A phrase can be made of common words, and must not be missed for that.

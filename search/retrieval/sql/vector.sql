@@ -46,7 +46,8 @@ measured AS (
             ORDER BY (signs <~> %(signs_0)s::varbit) + (signs <~> %(signs_1)s::varbit)
                    + (signs <~> %(signs_2)s::varbit) + (signs <~> %(signs_3)s::varbit)
                    + (signs <~> %(signs_4)s::varbit), number
-            LIMIT 2 * %(depth)s + %(spare_sketches)s
+            -- The fewer there are, the more of them are met in both of their cells.
+            LIMIT (SELECT 2 * %(depth)s + ceil(%(spare_sketches)s * (1 + 10000 / (chunks + 2500))) FROM corpus)
         ) twice_over
     ) likely,
     LATERAL (
