@@ -216,9 +216,13 @@ class _Turn:
                 for piece in pieces:
                     writer = Writer(checker) if piece.restart else writer
                     yield Text(writer.feed(piece.text), piece.restart)
+                    if writer.is_copying:
+                        break
         finally:
             model.charge(completion.usage)
         yield Text(writer.finish())
+        if writer.is_copying and not writer.draft.citations:
+            raise EndpointFailure("The model repeated the passages instead of answering.")
         if completion.cut_short:
             self.notices.append("The answer was cut short at its length limit.")
         if completion.prompt_was_cut:

@@ -37,7 +37,8 @@ def answer_prompt(
     question: str, passages: Sequence[Hit], history: Sequence[Exchange], endpoint: Endpoint
 ) -> Prompt:
     """Passages take the room first, best first. The newest history gets what is left."""
-    asking = f"Question: {question}"
+    # Said again at the end, where a small model still heeds it.
+    asking = f"Question: {question}\nAnswer briefly, in complete sentences, with passage numbers."
     room = endpoint.context_tokens - endpoint.answer_tokens - _cost(ANSWERING, asking)
     given: list[Hit] = []
     blocks: list[str] = []

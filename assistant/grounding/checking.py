@@ -73,14 +73,17 @@ class Checker:
             return self._rarity.coverage(terms, self._terms[piece]) + bonus
 
         for first in sorted(self._pieces, key=promise, reverse=True)[:MOST_TRIES]:
-            evidence = self._gather(terms, first)
-            # The main sentence is the one that says most of it, whichever the search began with.
-            evidence.sort(key=lambda piece: -len(terms & self._terms[piece]))
-            if self._bears_out(claim, terms, evidence):
-                return _spans(evidence)
+            # A second passage is cited only if the first does not do by itself.
+            own = [piece for piece in self._pieces if piece.hit is first.hit]
+            choices = (tuple(self._gather(terms, first, among)) for among in (own, self._pieces))
+            for chosen in dict.fromkeys(choices):
+                # The main sentence is the one that says most of it, whichever came first.
+                evidence = sorted(chosen, key=lambda piece: -len(terms & self._terms[piece]))
+                if self._bears_out(claim, terms, evidence):
+                    return _spans(evidence)
         return []
 
-    def _gather(self, terms: set[str], first: Piece) -> list[Piece]:
+    def _gather(self, terms: set[str], first: Piece, among: list[Piece]) -> list[Piece]:
         """Add pieces while they cover more. One stray word is no reason to cite another."""
         evidence, missing = [first], terms - self._terms[first]
 
@@ -90,7 +93,7 @@ class Checker:
             return found + 0.5 * is_near if found >= (1 if is_near else 2) else 0
 
         while len(evidence) < (len(terms) if first.kind in ("item", "row") else MOST_PIECES):
-            best = max(self._pieces, key=gain)
+            best = max(among, key=gain)
             if not gain(best):
                 break
             evidence.append(best)

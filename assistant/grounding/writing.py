@@ -14,6 +14,7 @@ LONGEST_WORD = 2500
 _WORD_END = re.compile(r"(?=\s)|(?<=[。！？，、])(?=.)")
 _UNFINISHED = re.compile(r"[\[【［][^\]】］]{0,400}\Z|\]\([^)]*\Z|\((?i:source|passage)s?[ \d,]*\Z")
 _LINE_PREFIX = re.compile(r"[-*+>]|\d{1,3}[.)]|#{1,6}")
+_TAG = re.compile(r"</?passage>")
 _PUNCTUATION = re.compile(r"[.,;:!?)*。！？，、]*")
 
 
@@ -22,6 +23,7 @@ class Writer:
 
     def __init__(self, checker: Checker) -> None:
         self.draft = Draft()
+        self.is_copying = False  # A weak model goes on to write out its passages, all of them.
         self._checker = checker
         self._unread = ""
         self._in_code = False
@@ -32,7 +34,8 @@ class Writer:
         self._hints: set[int] = set()
 
     def feed(self, raw: str) -> str:
-        self._unread += raw.replace("\r", "")
+        self._unread, *copied = _TAG.split(self._unread + raw.replace("\r", ""))
+        self.is_copying |= bool(copied)
         before = len(self.draft.text)
         while "\n" in self._unread:
             line, self._unread = self._unread.split("\n", 1)

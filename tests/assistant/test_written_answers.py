@@ -49,6 +49,12 @@ def test_code_is_left_alone_and_reasoning_left_out(firm):
     assert done.answer == f"{TRUE} [1]\n```\nitems[1]\n```"
 
 
+@pytest.mark.parametrize(("opening", "mode"), [("", "quoted"), (f"{TRUE}\n", "written")])
+def test_a_model_that_writes_out_its_passages_is_cut_off(firm, opening, mode):
+    done = written(firm, f"{opening}<passage>\n[2] You can carry days over.\n</passage>")
+    assert (done.mode, "27 days" in done.answer, "passage" in done.answer) == (mode, True, False)
+
+
 def test_a_model_that_finds_no_answer_declines(firm):
     assert written(firm, "NO_ANSWER").mode == "declined"
 
