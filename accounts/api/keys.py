@@ -45,9 +45,8 @@ class NewKey(Key):
 
 class KeyMaking(AdminView):
     def narrowed(self, body: type[Scoped]) -> dict[str, Any]:
-        asked = {"scopes": self.key.scopes, "expires_at": self.key.expires_at} | self.validated(
-            body
-        )
+        asked: dict[str, Any] = {"scopes": self.key.scopes, "expires_at": self.key.expires_at}
+        asked |= self.validated(body)
         if not set(asked["scopes"]) <= set(self.key.scopes):
             raise Forbidden("A key cannot make one with a scope that it lacks itself.")
         if self.key.expires_at and self.key.expires_at < (asked["expires_at"] or _NEVER):
