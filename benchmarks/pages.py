@@ -81,7 +81,6 @@ def pages(url: str, admin: Any, group: Any, query: str) -> None:
 
 def sharing(url: str, admin: Any, people: list[Any], groups: list[Any], queries: list[str]) -> None:
     from accounts.tenancy import as_worker
-    from benchmarks import corpus
     from search.actions import sharing
     from search.grants import Grantees
     from search.models import Document, Tally
@@ -104,7 +103,6 @@ def sharing(url: str, admin: Any, people: list[Any], groups: list[Any], queries:
     for number, group in enumerate(groups):
         part = documents[number :: len(groups)]
         sharing.restrict_documents(admin, part, Grantees(groups=[group.id]))
-    corpus.vacuum_and_analyse()
     wide = median(harness.milliseconds(harness.Client(url, people[0]).search, queries * 2))
     sharing.restrict_documents(admin, documents, None)
     harness.show(

@@ -15,7 +15,7 @@ from search.retrieval.ranking import Ranking
 from search.retrieval.statement import FUSION_ALONE, statement
 from search.vectors import Vectors, literal
 
-# How much a search reads. docs/search.md gives the recall that these buy.
+# How much a search reads. docs/benchmarks.md gives the recall that these buy.
 BUDGETS = {
     "postings_budget": 6000,
     "spare_candidates": 100,
