@@ -12,7 +12,9 @@ from search.sentences import sentence_spans
 NO_ANSWER = "NO_ANSWER"
 LONGEST_WORD = 2500
 _WORD_END = re.compile(r"(?=\s)|(?<=[。！？，、])(?=.)")
-_UNFINISHED = re.compile(r"[\[【［][^\]】］]{0,400}\Z|\]\([^)]*\Z|\((?i:source|passage)s?[ \d,]*\Z")
+_UNFINISHED = re.compile(
+    r"[\[【［][^\]】］]{0,400}\Z|\]\([^)]*\Z|\((?i:source|passage)s?[ \d,]*\Z|<no\Z"
+)
 _LINE_PREFIX = re.compile(r"[-*+>]|\d{1,3}[.)]|#{1,6}")
 _TAG = re.compile(r"</?passage>")
 _PUNCTUATION = re.compile(r"[.,;:!?)*。！？，、]*")
@@ -135,5 +137,5 @@ class Writer:
 
 def _clean(raw: str) -> tuple[str, set[int]]:
     text, hints = take_markers(raw)
-    text = re.sub(rf"\**{NO_ANSWER}[*.:]*", "", without_links(text))
+    text = re.sub(rf"\**{NO_ANSWER}[*.:]*|</?(?:no[ _])?answer>", "", without_links(text))
     return inert(text.strip()), hints

@@ -55,6 +55,11 @@ def test_a_model_that_writes_out_its_passages_is_cut_off(firm, opening, mode):
     assert (done.mode, "27 days" in done.answer, "passage" in done.answer) == (mode, True, False)
 
 
+def test_tags_that_a_weak_model_makes_up_are_left_out(firm):
+    assert written(firm, f"<answer>\n{TRUE}\n</answer>").answer == f"{TRUE} [1]"
+    assert written(firm, "<no answer>").mode == "declined"
+
+
 def test_a_model_that_finds_no_answer_declines(firm):
     assert written(firm, "NO_ANSWER").mode == "declined"
 
