@@ -17,7 +17,7 @@ x-citewell: &citewell
     REDIS_URL: redis://:${POSTGRES_PASSWORD}@redis
   volumes:
     - data:/data
-    - downloads:/downloads
+    - models:/downloads/models
   depends_on:
     prepare: { condition: service_completed_successfully }
 
@@ -82,5 +82,5 @@ services:
 
 volumes:
   data:
-  downloads:
+  models:
   postgres:

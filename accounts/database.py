@@ -34,6 +34,12 @@ def execute(
         return cursor.fetchall() if cursor.description else []
 
 
+def drop_dead_connections() -> None:
+    """After Postgres has restarted, each pooled connection would otherwise fail one request."""
+    connection.close()
+    connection.pool.check()  # type: ignore[attr-defined]
+
+
 def load(model: type[_Row], row: dict[str, Any]) -> _Row:
     """An instance from `to_json` of its row."""
     fields = model._meta.concrete_fields

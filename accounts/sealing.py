@@ -2,8 +2,10 @@
 
 from base64 import urlsafe_b64encode
 
-from cryptography.fernet import Fernet
+from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
+
+from accounts.errors import Refused
 
 
 def seal(secret: str) -> str:
@@ -11,7 +13,10 @@ def seal(secret: str) -> str:
 
 
 def unseal(sealed: str) -> str:
-    return _cipher().decrypt(sealed).decode() if sealed else ""
+    try:
+        return _cipher().decrypt(sealed).decode() if sealed else ""
+    except InvalidToken:
+        raise Refused("A stored credential needs a secret key that is lost. Set it anew.") from None
 
 
 def _cipher() -> Fernet:

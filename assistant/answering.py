@@ -199,7 +199,7 @@ class _Turn:
         return rewritten if words(rewritten) - words(self.history[-1].query) else ""
 
     def _write(self, model: Connection, weighing: Weighing) -> Generator[Event, None, Draft]:
-        passages = context.widen(self.member, weighing.passages)
+        passages = context.widen(self.member, weighing.relevant)
         if added := [hit for hit in passages if hit not in self.hits]:
             self._record(added)
         release_connection()

@@ -8,6 +8,7 @@ from enum import StrEnum
 from uuid import UUID
 
 from accounts.errors import Refused
+from search.retrieval.places import Span
 
 
 class Mode(StrEnum):
@@ -16,21 +17,6 @@ class Mode(StrEnum):
     WRITTEN = "written"
     QUOTED = "quoted"
     DECLINED = "declined"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Span:
-    """A stretch of one document version, whose text[start:end] is exactly `quote`."""
-
-    document: UUID
-    version: UUID
-    external_id: str | None
-    title: str
-    heading: str
-    page: int | None
-    start: int
-    end: int
-    quote: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,10 +6,12 @@ from accounts.models import Member
 from accounts.tenancy import acting_as, as_worker
 from assistant.models import Answer, Feedback
 from search import access
+from search.actions import evaluations
 from search.evaluation.questions import MAX_QUESTIONS, Labelled
+from search.models import QuestionSet
 
 
-def liked_questions(admin: Member) -> list[Labelled]:
+def add_liked_questions(admin: Member) -> QuestionSet:
     """Only those that stand alone, and whose every source the admin may read."""
     require_admin(admin)
     with as_worker(admin.workspace_id):
@@ -32,4 +34,4 @@ def liked_questions(admin: Member) -> list[Labelled]:
         raise Refused(
             "Nobody has yet marked as helpful an answer from a document that you may read."
         )
-    return questions
+    return evaluations.add_question_set(admin, "Marked as helpful", questions)

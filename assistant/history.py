@@ -8,12 +8,13 @@ from django.db.models import QuerySet
 
 from accounts import audit
 from accounts.models import Member
-from assistant.events import Citation, Mode, Span
+from assistant.events import Citation, Mode
 from assistant.grounding.followups import Exchange
 from assistant.grounding.pieces import span_of
 from assistant.models import Answer, Conversation, Turn
 from search import access
 from search.retrieval.passages import passages_with_ids
+from search.retrieval.places import Span
 
 SHOWN_TURNS = 200
 REMEMBERED_TURNS = 6

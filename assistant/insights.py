@@ -13,7 +13,6 @@ from accounts.access import require_admin
 from accounts.database import execute
 from accounts.models import Member
 from accounts.tenancy import acting_as, as_worker
-from assistant.events import Mode
 from assistant.models import Feedback, TokenUse, Turn
 from search import access
 from search.analysis import Analyzer, analyzer_for
@@ -63,13 +62,13 @@ def insights(viewer: Member) -> Insights:
     with as_worker(viewer.workspace_id):
         turns = Turn.objects.filter(created_at__gte=f"{since}T00:00Z").order_by("-created_at")
         by_day = turns.order_by().values_list(TruncDate("created_at"))
-        answered = Count("id", filter=~Q(mode=Mode.DECLINED))
+        answered = Count("id", filter=Q(answered=True))
         asked = {day: counts for day, *counts in by_day.annotate(all=Count("id"), some=answered)}
         tokens = dict(TokenUse.objects.filter(day__gte=since).values_list("day", "tokens"))
         votes = Counter(turns.exclude(feedback="").values_list("feedback", flat=True))
         [(median,)] = execute(_MEDIAN, [viewer.workspace_id, since])
         cited = dict(execute(_MOST_CITED, [viewer.workspace_id, since]))
-        declined = turns.filter(mode=Mode.DECLINED).values_list("question", flat=True)
+        declined = turns.filter(answered=False).values_list("question", flat=True)
         unanswered = _topics(
             list(declined[:_UNANSWERED]), analyzer_for(access.live_index().language)
         )

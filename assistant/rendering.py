@@ -1,7 +1,7 @@
 """Turns an answer's Markdown into HTML that is safe to put in a page, whoever wrote it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from markdown_it import MarkdownIt
@@ -16,14 +16,10 @@ _MARK = '<mark class="unsupported" title="No source supports this sentence">'
 
 
 def render_answer(
-    answer: str,
-    citations: Sequence[Citation] = (),
-    unsupported: Sequence[str] = (),
-    *,
-    href: Callable[[Citation], str] = lambda citation: f"#citation-{citation.number}",
+    answer: str, cited: Iterable[tuple[Citation, str]] = (), unsupported: Sequence[str] = ()
 ) -> str:
-    """The only links are those that `href` gives for `citations`. Takes half an answer too."""
-    links = {str(citation.number): _link(citation, href(citation)) for citation in citations}
+    """The only links are the addresses that come with the citations. Takes half an answer too."""
+    links = {str(citation.number): _link(citation, address) for citation, address in cited}
     html: str = _PARSER.render(_flag(answer, unsupported), {"links": links})
     return html.replace(_FLAG_OPEN, _MARK).replace(_FLAG_CLOSE, "</mark>")
 

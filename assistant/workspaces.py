@@ -11,10 +11,11 @@ from accounts.database import execute
 from accounts.errors import Unavailable
 from accounts.models import Member
 from accounts.tenancy import as_worker
+from search import storage
 from search.defaults import default_index
 from search.indexing.lock import changing_documents
 from search.inference import ModelUnavailable, default_entailment, prepare
-from search.models import Index, Version
+from search.models import Index
 
 
 def prepare_models(language: str) -> Index:
@@ -44,11 +45,10 @@ def create_workspace(
 def erase_workspace(workspace: UUID) -> None:
     """Everything of it, the audit log included, and sign-ins that opened nothing else."""
     with changing_documents(workspace):
-        files = set(Version.objects.exclude(file="").values_list("file", flat=True))
         users = list(Member.objects.exclude(user=None).values_list("user", flat=True))
         # Files go first: if this is cut short, the rows are still there to say what is left to do.
-        for name in files:
+        for name in storage.names_of(workspace):
             default_storage.delete(name)
         execute("SET CONSTRAINTS ALL DEFERRED")
-        execute("DELETE FROM accounts_workspace")
+        execute("DELETE FROM accounts_workspace WHERE id = %s", [workspace])
     execute("SELECT forget_sign_ins(%s::uuid[])", [users])

@@ -1,7 +1,7 @@
 """How well sentences are checked, on a SQuAD-style folder. With --model, a real endpoint's too."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from statistics import fmean
 from typing import Any
 from uuid import uuid4
@@ -78,6 +78,7 @@ def through_a_model(asked: Any, questions: list[Any]) -> None:
     from benchmarks import corpus
 
     admin, before, after, seen = corpus.of_folder(asked.folder), [], [], {}
+    outcomes: Counter[str] = Counter()
     make_prompt, feed = prompts.answer_prompt, Writer.feed
 
     def prompt(*arguments: Any) -> Any:
@@ -104,6 +105,9 @@ def through_a_model(asked: Any, questions: list[Any]) -> None:
                     given.get(number) == question["gold"] for number in take_markers(seen["raw"])[1]
                 ]
                 after += [citation.external_id == question["gold"] for citation in done.citations]
+            cites_gold = any(each.external_id == question["gold"] for each in done.citations)
+            kind = "the gold passage" if cites_gold else "others" if done.citations else "nothing"
+            outcomes[f"{done.mode}, citing {kind}"] += 1
             harness.show(
                 count,
                 done.mode,
@@ -111,6 +115,8 @@ def through_a_model(asked: Any, questions: list[Any]) -> None:
                 f"after {sum(after)}/{len(after)}",
                 repr(done.answer[:100]),
             )
+    for outcome, count in outcomes.most_common():
+        harness.show(outcome, count)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def installation(keep: Path | None = None) -> Iterator[Path]:
         stack.enter_context(servers.running(Installation.from_environment()))
         from assistant.project.schema import ensure_current
 
-        ensure_current()
+        ensure_current(upgrade=True)
         yield folder
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -25,3 +25,11 @@ def local_copy(name: str) -> Iterator[Path]:
             shutil.copyfileobj(stored, copy)
         copy.flush()
         yield Path(copy.name)
+
+
+def names_of(workspace: UUID) -> Iterator[str]:
+    """All that is stored for it, whether or not a row names it."""
+    with suppress(FileNotFoundError):
+        for folder in default_storage.listdir(str(workspace))[0]:
+            _, names = default_storage.listdir(f"{workspace}/{folder}")
+            yield from (f"{workspace}/{folder}/{name}" for name in names)

@@ -16,7 +16,7 @@ from accounts import throttling
 from accounts.api.listing import Window
 from accounts.errors import Forbidden
 from accounts.models import ApiKey, Member, Scope
-from accounts.tenancy import acting_as
+from accounts.tenancy import acting_as, release_connection
 
 
 class MemberView(APIView):
@@ -40,8 +40,9 @@ class MemberView(APIView):
         needed = self.read_scope if request.method in SAFE_METHODS else self.write_scope
         if needed not in request.auth.scopes:
             raise Forbidden(f"This key lacks the {needed} scope.")
+        release_connection()  # The sender may be slow.
         if self.in_transaction:
-            request.data  # noqa: B018  A slow sender must not hold a transaction open.
+            request.data  # noqa: B018  Read before the transaction takes a connection.
             self._identity.enter_context(acting_as(self.member))
 
     def handle_exception(self, exc: Exception) -> Response:

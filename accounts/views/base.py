@@ -1,7 +1,6 @@
 """What pages share: named actions, refusals in place, and the signed-in member."""
 
 from contextlib import nullcontext
-from inspect import signature
 from typing import Any, TypeVar
 
 from django import forms
@@ -47,7 +46,7 @@ class Page(View):
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         action = getattr(self, f"do_{request.POST.get('do')}", None)
-        if action is None or not _accepts(action, kwargs):
+        if action is None:
             raise Refused("This page has no such action.")
         try:
             with transaction.atomic() if connection.in_atomic_block else nullcontext():
@@ -121,15 +120,6 @@ class MemberPage(Page):
         if "HX-Request" in request.headers:  # The whole page must go, not a part of it.
             return HttpResponse("You are signed out.", status=401, headers={"HX-Refresh": "true"})
         return redirect_to_login(request.get_full_path())
-
-
-def _accepts(action: Any, arguments: dict[str, Any]) -> bool:
-    """One page may have several addresses, and an action may belong to only one of them."""
-    try:
-        signature(action).bind(**arguments)
-    except TypeError:
-        return False
-    return True
 
 
 def _values(form: forms.Form) -> dict[str, Any]:

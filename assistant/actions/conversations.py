@@ -45,6 +45,7 @@ def keep(member: Member, conversation: Conversation, working: Working, done: Don
             conversation=conversation,
             question=working.question,
             mode=done.mode,
+            answered=done.answered,
             notice=done.notice,
             found=[hit.chunk for hit in working.found],
             milliseconds=working.milliseconds,

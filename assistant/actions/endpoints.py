@@ -11,6 +11,8 @@ from assistant.llm import EndpointFailure, Message
 from assistant.models import LanguageModel
 
 SHOWN = ("url", "model", "context_tokens", "monthly_tokens")
+LEAST_CONTEXT, MOST_CONTEXT = 2048, 2_000_000
+LARGEST_BUDGET = 10**15
 
 
 def language_model(actor: Member) -> dict[str, Any]:

@@ -15,9 +15,11 @@ class LanguageModel(serializers.Serializer[Any]):
     model = serializers.CharField(max_length=200, allow_blank=True, required=False)
     key = serializers.CharField(max_length=4000, write_only=True, required=False)
     has_key = serializers.BooleanField(read_only=True)
-    context_tokens = serializers.IntegerField(min_value=2048, max_value=2_000_000, required=False)
+    context_tokens = serializers.IntegerField(
+        min_value=endpoints.LEAST_CONTEXT, max_value=endpoints.MOST_CONTEXT, required=False
+    )
     monthly_tokens = serializers.IntegerField(
-        min_value=0, max_value=10**15, allow_null=True, required=False
+        min_value=0, max_value=endpoints.LARGEST_BUDGET, allow_null=True, required=False
     )
 
 

@@ -13,7 +13,7 @@ from accounts.api.listing import lists
 from accounts.models import Scope
 from assistant.answering import MAX_QUESTION_LENGTH
 from assistant.diagnosis import diagnose
-from assistant.feedback import liked_questions
+from assistant.feedback import add_liked_questions
 from search.actions import evaluations
 from search.api.search import FiltersBody
 from search.evaluation.questions import read_questions
@@ -71,10 +71,9 @@ class QuestionSets(AdminView):
     def post(self, request: Request) -> Response:
         require_admin(self.member)
         if file := self.validated(QuestionsFile).get("file"):
-            name, questions = file.name, read_questions(file)
+            made = evaluations.add_question_set(self.member, file.name, read_questions(file))
         else:
-            name, questions = "Marked as helpful", liked_questions(self.member)
-        made = evaluations.add_question_set(self.member, name, questions)
+            made = add_liked_questions(self.member)
         return Response(QuestionSetBody(made).data, 201)
 
 

@@ -5,13 +5,13 @@ from bisect import bisect
 from collections.abc import Collection, Sequence
 from itertools import product
 
-from assistant.events import Span
 from assistant.grounding import facts
 from assistant.grounding.coverage import Rarity
 from assistant.grounding.pieces import Piece, pieces_of, span_between
 from search.analysis import analyzer_for, fold
 from search.inference import Classifier
 from search.retrieval.hits import Hit
+from search.retrieval.places import Span
 
 MOST_PIECES = 3
 MOST_TRIES = 3

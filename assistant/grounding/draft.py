@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from assistant.events import Citation, Span
+from assistant.events import Citation
+from search.retrieval.places import Span
 
 
 @dataclass

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from assistant.events import Span
 from assistant.markdown import plain
 from search.chunking import HEADING_SEPARATOR
 from search.outline import heading_name
 from search.parsing.plain import parse_text
 from search.retrieval.hits import Hit
+from search.retrieval.places import Span
 from search.sentences import sentence_spans
 
 Kind = Literal["sentence", "item", "row", "code", "heading"]

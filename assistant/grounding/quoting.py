@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 from assistant.grounding.calibration import Calibration
@@ -28,6 +28,9 @@ COVERAGE_BONUS = 5.0
 MARGIN = 6.0
 # The surer the best piece, the less company it needs.
 SURE_LOGIT, MARGIN_WHEN_SURE = 7.0, 2.5
+# A passage further behind the best seldom helps a model, and a small model answers from it.
+PASSAGE_MARGIN = 4.0
+SHORT_QUESTION = 4  # Words, of which each may be a part of its own.
 # In a question of two or three words, one synonym must not count as half of it missing.
 BENEFIT_OF_DOUBT = 1.0
 _LIGHT_WORDS = "get much many happen need tell please"
@@ -42,6 +45,7 @@ class Weighing:
     pieces: list[Piece]
     confidence: float = -math.inf
     coverage: float = 0  # The share of the question's own words that the best passage holds.
+    relevant: list[Hit] = field(default_factory=list)  # The passages worth a model's reading.
 
 
 class Quoter:
@@ -78,11 +82,25 @@ class Quoter:
             len(asked),
         )
         margin = MARGIN_WHEN_SURE if own[best] > SURE_LOGIT else MARGIN
-        return Weighing(passages, _choose(merit, pieces, margin), confidence, passage_coverage)
+        relevant = list(_relevant(passages, logits, held, asked))
+        chosen = _choose(merit, pieces, margin)
+        return Weighing(passages, chosen, confidence, passage_coverage, relevant)
 
     def _logits(self, query: str, texts: list[str]) -> list[float]:
         scores = (min(max(score, 1e-6), 1 - 1e-6) for score in self._reranker.score(query, texts))
         return [math.log(score / (1 - score)) for score in scores]
+
+
+def _relevant(
+    passages: list[Hit], logits: dict[int, float], held: dict[int, set[str]], asked: set[str]
+) -> Iterator[Hit]:
+    """Those near the best, and those that take up a part of the question that is still open."""
+    open_words, enough = set(asked), 1 if len(asked) <= SHORT_QUESTION else 2
+    for hit in passages:
+        is_near = logits[passages[0].chunk] - logits[hit.chunk] <= PASSAGE_MARGIN
+        if is_near or len(open_words & held[hit.chunk]) >= enough:
+            open_words -= held[hit.chunk]
+            yield hit
 
 
 def _choose(merit: dict[Piece, float], pieces: list[Piece], margin: float) -> list[Piece]:

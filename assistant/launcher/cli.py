@@ -47,6 +47,7 @@ def _dispatch(name: str = "--help", *arguments: str) -> None:
             roles.web(options.host, options.port, options.processes)
         case "worker":
             programs.ensure_installed(Installation.from_environment())
+            management.start_role()
             roles.worker(options.threads)
         case "scheduler":
             roles.scheduler()

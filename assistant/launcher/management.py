@@ -38,8 +38,16 @@ def set_up_django() -> None:
     django.setup()
 
 
+def start_role() -> None:
+    """For the web server and the worker, whose servers are somebody else's to start."""
+    set_up_django()
+    from assistant.project.schema import require_fit
+
+    require_fit()
+
+
 def run(name: str, arguments: list[str]) -> None:
-    """A command that sets `needs_servers = False` looks after the servers itself."""
+    """A command may set `needs_servers` or `needs_fit_database` to False, and see to it itself."""
     installation = Installation.from_environment()
     gc.disable()  # Importing makes no garbage, and looking for it takes a tenth of the time.
     atexit.register(gc.freeze)
@@ -61,7 +69,8 @@ def run(name: str, arguments: list[str]) -> None:
     if {"-h", "--help"} & set(arguments):
         command.create_parser("citewell", name).parse_args(arguments)
     with running(installation):
-        from assistant.project.schema import ensure_current
+        from assistant.project.schema import require_fit
 
-        ensure_current()
+        if getattr(command, "needs_fit_database", True):
+            require_fit()
         command.run_from_argv(argv)

@@ -8,7 +8,7 @@ import httpx
 
 from assistant.events import Text
 from assistant.llm import failures, wire
-from assistant.llm.endpoint import Endpoint, Message, Usage, estimate_tokens
+from assistant.llm.endpoint import ANSWER_TOKENS, Endpoint, Message, Usage, estimate_tokens
 from assistant.llm.failures import EndpointFailure
 from assistant.llm.reasoning import ReasoningFilter
 
@@ -16,6 +16,8 @@ RETRY_WAITS = (0.25, 1.0)
 # Somebody is waiting, and a quoted answer now beats a written one much later.
 LONGEST_WAIT = 5
 CONNECT_SECONDS = 5
+SILENCE_SECONDS = 45
+DEADLINE_SECONDS = 120
 SHOWN_ERROR_LENGTH = 400
 
 
@@ -30,10 +32,10 @@ class Completion:
             "messages": messages,
             "stream": True,
             "stream_options": {"include_usage": True},
-            "max_tokens": endpoint.answer_tokens,
+            "max_tokens": ANSWER_TOKENS,
         }
         self._prompt_estimate = sum(estimate_tokens(message["content"]) for message in messages)
-        self._deadline = time.monotonic() + endpoint.deadline_seconds
+        self._deadline = time.monotonic() + DEADLINE_SECONDS
         self._accepted = False
         self._content = ""
         self._reported: Usage | None = None
@@ -97,7 +99,7 @@ class Completion:
         return "stream_options" in reason and bool(self._request.pop("stream_options", None))
 
     def _attempt(self) -> Iterator[str]:
-        silence = min(self._endpoint.silence_seconds, self._seconds_left())
+        silence = min(SILENCE_SECONDS, self._seconds_left())
         try:
             with self._http.stream(
                 "POST",
@@ -132,7 +134,7 @@ class Completion:
         self._reported = chunk.usage or self._reported
         self._finish_reason = chunk.finish_reason or self._finish_reason
         self._content += chunk.content
-        if len(self._content) > 20 * self._endpoint.answer_tokens:
+        if len(self._content) > 20 * ANSWER_TOKENS:
             raise EndpointFailure("The endpoint ignored the limit on the answer's length.")
         return chunk.content
 

@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 import httpx
 
 CHAT_PATH = "/chat/completions"
+ANSWER_TOKENS = 1024
 
 
 class Message(TypedDict):
@@ -26,9 +27,6 @@ class Endpoint:
     key: str = field(default="", repr=False)
     # Ollama's default window. It cuts longer prompts without saying so.
     context_tokens: int = 4096
-    answer_tokens: int = 1024
-    silence_seconds: float = 45
-    deadline_seconds: float = 120
 
     @property
     def chat_url(self) -> httpx.URL:

@@ -58,6 +58,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('question', models.TextField()),
                 ('mode', models.CharField(max_length=10)),
+                ('answered', models.BooleanField()),
                 ('notice', models.TextField(blank=True)),
                 ('found', django.contrib.postgres.fields.ArrayField(base_field=models.BigIntegerField(), default=list, size=None)),
                 ('milliseconds', models.PositiveIntegerField()),

@@ -31,6 +31,7 @@ class Turn(TenantRecord):
     conversation = TenantKey(Conversation, related_name="turns")
     question = models.TextField()
     mode = models.CharField(max_length=10)
+    answered = models.BooleanField()  # A written reply may have no supported sentence.
     notice = models.TextField(blank=True)
     found = ArrayField(models.BigIntegerField(), default=list)  # Chunks, best first.
     milliseconds = models.PositiveIntegerField()

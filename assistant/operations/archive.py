@@ -70,7 +70,19 @@ def write(path: Path, owner: Owner, extra: Manifest, workspace: UUID | None = No
         raise Refused(f"Cannot write {path}: {error}") from None
     finally:
         draft.unlink(missing_ok=True)
+    _require_no_loss(path, manifest["files"]["missing"], workspace)
     return manifest
+
+
+def _require_no_loss(path: Path, missing: list[str], workspace: UUID | None) -> None:
+    """A file that was erased with its rows while they were being copied is no loss."""
+    with connect() as owner:
+        lost = sorted(set(missing).intersection(_file_names(owner, workspace))) if missing else []
+    if lost:
+        raise Refused(
+            f"Wrote {path}, but without {len(lost):,} uploaded files that are not in the store, "
+            f"such as {lost[0]}. Check CITEWELL_S3_URL and CITEWELL_DATA_DIR."
+        )
 
 
 @contextmanager
@@ -110,12 +122,17 @@ def load_table(archive: ZipFile, manifest: Manifest, owner: Owner, table: str, i
 
 
 def load_files(archive: ZipFile, prefix: str = "") -> None:
-    for entry in archive.namelist():
-        name = entry.removeprefix("files/")
-        if entry.startswith(f"files/{prefix}") and ".." not in name:
+    """A name is never used twice, so a whole file that the store already has is left alone."""
+    for entry in archive.infolist():
+        name = entry.filename.removeprefix("files/")
+        if not entry.filename.startswith(f"files/{prefix}") or ".." in name:
+            continue
+        if default_storage.exists(name):
+            if default_storage.size(name) == entry.file_size:
+                continue
             default_storage.delete(name)  # Or the store would save it under another name.
-            with archive.open(entry) as content:
-                default_storage.save(name, File(content))
+        with archive.open(entry) as content:
+            default_storage.save(name, File(content))
 
 
 def _leaves() -> list[tuple[str, str]]:
@@ -143,13 +160,13 @@ def _write_table(archive: ZipFile, owner: Owner, model: Any, workspace: UUID | N
     return {"columns": columns, "rows": cursor.rowcount}
 
 
-def _write_files(archive: ZipFile, owner: Owner, workspace: UUID | None) -> Manifest:
-    """A file that has been erased since the rows were read is named, not copied."""
+def _file_names(owner: Owner, workspace: UUID | None) -> list[str]:
     listing = sql.SQL("SELECT DISTINCT file FROM {} AND file <> ''")
-    names = [
-        name for (name,) in owner.execute(listing.format(_rows_of("search_version", workspace)))
-    ]
-    missing = []
+    return [row[0] for row in owner.execute(listing.format(_rows_of("search_version", workspace)))]
+
+
+def _write_files(archive: ZipFile, owner: Owner, workspace: UUID | None) -> Manifest:
+    names, missing = _file_names(owner, workspace), []
     for name in names:
         try:
             content = default_storage.open(name)

@@ -33,7 +33,8 @@ def restore(path: Path) -> archive.Manifest:
         key_is_in_file = key_file.exists() and key_file.read_text().strip() == settings.SECRET_KEY
         if not key_is_in_file and manifest["secret_key"] != settings.SECRET_KEY:
             raise Refused(
-                "CITEWELL_SECRET_KEY differs from the backup's. Unset it for the restore."
+                "CITEWELL_SECRET_KEY differs from the backup's, which is in its manifest.json. "
+                "Set it to that, or unset it."
             )
         with servers.running(installation):
             _make_tables(manifest)

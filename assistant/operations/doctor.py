@@ -16,6 +16,7 @@ from accounts.database import execute
 from accounts.schema import require_restricted_role
 from accounts.tenancy import all_workspaces, as_worker
 from assistant.operations.archive import models
+from search import storage
 from search.inference import ModelUnavailable
 from search.model_choice import embedder_of, reranker_of
 from search.models import Index, Job, Version
@@ -103,7 +104,7 @@ def files() -> Finding:
     named = set(
         _in_every_workspace(lambda: Version.objects.exclude(file="").values_list("file", flat=True))
     )
-    stored = set(_stored_files(""))
+    stored = {name for workspace in all_workspaces() for name in storage.names_of(workspace)}
     if missing := sorted(named - stored):
         return Finding(
             f"{len(missing):,} uploaded files are missing from the store, such as {missing[0]}.",
@@ -128,13 +129,3 @@ def _in_every_workspace(rows: Callable[[], Any]) -> Iterator[Any]:
         with as_worker(workspace):
             found = list(rows())
         yield from found
-
-
-def _stored_files(folder: str) -> Iterator[str]:
-    try:
-        folders, names = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    yield from (folder + name for name in names)
-    for inner in folders:
-        yield from _stored_files(f"{folder}{inner}/")

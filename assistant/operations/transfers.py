@@ -29,6 +29,17 @@ _SEALED: dict[Any, list[str]] = {
 }
 # Sign-ins belong to the installation, and allowances to its operator.
 _LEFT_BEHIND = "accounts_allowance"
+# A column that is newer than the export gets its default.
+_STAGE = "CREATE TEMP TABLE {} (LIKE {} INCLUDING DEFAULTS) ON COMMIT DROP"
+# With no password yet. A member with no sign-in at all is one whom an admin could invite, and be.
+_RENEW_SIGN_INS = """
+    WITH renewed AS (
+        UPDATE new_accounts_member SET user_id = gen_random_uuid() WHERE user_id IS NOT NULL
+        RETURNING user_id, email
+    )
+    INSERT INTO accounts_user (id, email, password, sealed_totp, last_totp_step)
+    SELECT user_id, email, '!', '', 0 FROM renewed
+"""
 _SPARE_IDS = 1_000_000  # For rows that others insert while a range is being reserved.
 
 
@@ -55,11 +66,11 @@ def import_workspace(path: Path, slug: str | None = None) -> archive.Manifest:
         tables = manifest["tables"].keys() - {_LEFT_BEHIND}
         models = [model for model in archive.models() if model._meta.db_table in tables]
         for table in (model._meta.db_table for model in models):
-            _run(owner, "CREATE TEMP TABLE {} (LIKE {}) ON COMMIT DROP", f"new_{table}", table)
+            _run(owner, _STAGE, f"new_{table}", table)
             archive.load_table(source, manifest, owner, table, f"new_{table}")
         owner.execute("UPDATE new_accounts_workspace SET slug = coalesce(%s, slug)", [slug])
         _require_new(owner)
-        owner.execute("UPDATE new_accounts_member SET user_id = NULL")
+        owner.execute(_RENEW_SIGN_INS)
         owner.execute("UPDATE new_search_job SET embedded_to = 0")  # It names a chunk by its id.
         _reseal(owner, manifest["secrets"])
         _renumber(owner, models)

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-FOR_PROGRAMS = ("/api/v1/", "/v1/", "/mcp", "/scim/", "/metrics", "/readyz")
+FOR_PROGRAMS = ("/api/v1/", "/v1/", "/mcp", "/scim/", "/metrics")
 
 
 def refusal(request: HttpRequest, status: int, reason: str) -> HttpResponse:

@@ -7,9 +7,11 @@ import threading
 from collections.abc import Callable
 from time import perf_counter
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
+from accounts.database import drop_dead_connections
+from accounts.tenancy import release_connection
 from assistant.launcher.roles import SPARE_THREADS, STREAMS
 from assistant.project import logs, metrics
 from assistant.project.failures import refusal
@@ -57,14 +59,14 @@ class Gate:
         except BaseException:
             slots.release()
             raise
+        release_connection()  # The reader may be slow.
         response._resource_closers.append(slots.release)  # type: ignore[attr-defined]
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError | InterfaceError):
             logger.warning("The database is unavailable", exc_info=error)
-            connection.close()
-            connection.pool.check()  # type: ignore[attr-defined]
+            drop_dead_connections()
             return _later(request, "The database is unavailable or full. Try again in a moment.")
         if isinstance(error, OSError):
             logger.warning("The file store is unavailable", exc_info=error)

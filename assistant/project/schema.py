@@ -3,55 +3,92 @@
 import hashlib
 from io import StringIO
 from pathlib import Path
+from typing import NamedTuple
 
 import psycopg
 from django.apps import apps
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connections
 from django.db.migrations.loader import MigrationLoader
+from django.utils.crypto import salted_hmac
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
 from accounts import schema
+from accounts.tenancy import release_connection
 from assistant.launcher.errors import CannotStart
 
 _UPGRADE_LOCK = 0x63697465
+_OTHER_KEY = (
+    "This database was set up with another secret key. Set CITEWELL_SECRET_KEY to that one. If it "
+    "is lost, `citewell prepare --new-key` goes on without the stored credentials."
+)
+_OTHER_SHAPE = (
+    "The database is not prepared for this release of Citewell and the role {role}. Use the "
+    "release and settings that it runs with, or upgrade it with `citewell prepare`."
+)
 
 
-def ensure_current(*, repair: bool = False) -> None:
-    """Costs one query when nothing has changed. A host without the owner's URL skips it."""
+class _Stamp(NamedTuple):
+    """What the database was last prepared with. It is kept as a comment on one of its tables."""
+
+    key: str = ""
+    shape: str = ""  # Empty before the first upgrade has finished, and during any other.
+
+
+def ensure_current(*, upgrade: bool = False, repair: bool = False, new_key: bool = False) -> None:
+    """A new database is set up. One that others may be using is changed only with `upgrade`."""
     installation = settings.INSTALLATION
-    if not installation.owner_database_url:
-        return
     application = conninfo_to_dict(installation.database_url)
-    role = sql.Identifier(str(application["user"]))
-    rules = schema.rules(role.as_string())
-    wanted = _fingerprint(rules, installation.database_url)
+    role = str(application["user"])
+    rules = schema.rules(sql.Identifier(role).as_string())
+    wanted = _Stamp(salted_hmac("stamp", "", algorithm="sha256").hexdigest(), _shape(rules))
+    url = installation.owner_database_url or installation.database_url
     try:
-        with psycopg.connect(installation.owner_database_url, autocommit=True) as owner:
-            if _recorded(owner) == wanted and not repair:
+        with psycopg.connect(url, autocommit=True) as owner:
+            found = _stamp(owner)
+            if found == wanted and not repair:
                 return
-            with psycopg.connect(installation.owner_database_url) as guard:
+            if found.key not in ("", wanted.key) and not new_key:
+                raise CannotStart(_OTHER_KEY)
+            if not installation.owner_database_url or (found.shape and not upgrade):
+                raise CannotStart(_OTHER_SHAPE.format(role=role))
+            with psycopg.connect(url) as guard:
                 guard.execute("SELECT pg_advisory_xact_lock(%s)", [_UPGRADE_LOCK])
-                if _recorded(owner) != wanted or repair:
+                if _stamp(owner) != wanted or repair:
                     if not installation.external_app_url:
-                        _ensure_role(owner, str(application["user"]), str(application["password"]))
+                        _ensure_role(owner, role, str(application["password"]))
                     _upgrade(owner, rules, wanted)
     except (psycopg.OperationalError, psycopg.errors.InsufficientPrivilege) as error:
-        raise CannotStart(f"Cannot prepare the database: {error}") from None
+        raise CannotStart(f"Cannot use the database: {error}") from None
 
 
-def _fingerprint(rules: str, credentials: str) -> str:
+def require_fit() -> None:
+    """What every process checks before it touches a tenant's rows."""
+    ensure_current()
+    try:
+        schema.require_restricted_role()
+    except ImproperlyConfigured as error:
+        raise CannotStart(str(error)) from None
+    release_connection()
+
+
+def _shape(rules: str) -> str:
     folders = [Path(apps.get_app_config(app).path) for app in schema.APPS]
     migrations = sorted(path.name for app in folders for path in app.glob("migrations/0*.py"))
-    return hashlib.sha256(" ".join([rules, credentials, *migrations]).encode()).hexdigest()
+    return hashlib.sha256(" ".join([rules, *migrations]).encode()).hexdigest()
 
 
-def _recorded(owner: psycopg.Connection) -> str | None:
+def _stamp(database: psycopg.Connection) -> _Stamp:
     query = "SELECT obj_description(to_regclass('accounts_workspace'), 'pg_class')"
-    [(fingerprint,)] = owner.execute(query).fetchall()
-    return fingerprint  # type: ignore[no-any-return]
+    [(comment,)] = database.execute(query).fetchall()
+    return _Stamp(*(comment or "").split())
+
+
+def _record(owner: psycopg.Connection, stamp: _Stamp) -> None:
+    owner.execute(sql.SQL("COMMENT ON TABLE accounts_workspace IS {}").format(" ".join(stamp)))
 
 
 def _ensure_role(owner: psycopg.Connection, name: str, password: str) -> None:
@@ -64,7 +101,7 @@ def _ensure_role(owner: psycopg.Connection, name: str, password: str) -> None:
     )
 
 
-def _upgrade(owner: psycopg.Connection, rules: str, fingerprint: str) -> None:
+def _upgrade(owner: psycopg.Connection, rules: str, stamp: _Stamp) -> None:
     loader = MigrationLoader(connections["owner"])
     if newer := loader.applied_migrations.keys() - loader.graph.nodes.keys():
         raise CannotStart(
@@ -72,9 +109,12 @@ def _upgrade(owner: psycopg.Connection, rules: str, fingerprint: str) -> None:
             "Upgrade this one, or restore an older backup into an empty data directory."
         )
     owner.execute("CREATE EXTENSION IF NOT EXISTS vector")
-    owner.execute(schema.DROP_RULES.encode())
+    with owner.transaction():
+        owner.execute(schema.DROP_RULES.encode())
+        if _stamp(owner).shape:  # If what follows fails, any release must lay the rules again.
+            _record(owner, stamp._replace(shape=""))
     call_command("migrate", database="owner", stdout=StringIO())
     connections["owner"].close()
     with owner.transaction():
         owner.execute(rules.encode())
-        owner.execute(sql.SQL("COMMENT ON TABLE accounts_workspace IS {}").format(fingerprint))
+        _record(owner, stamp)

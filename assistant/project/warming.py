@@ -5,14 +5,10 @@ from contextlib import suppress
 from django.conf import settings
 from django.urls import get_resolver
 
-from accounts.schema import require_restricted_role
-from accounts.tenancy import release_connection
 from search.inference import ModelUnavailable, default_embedder, load_embedder, prepare
 
 
 def warm_up() -> None:
-    require_restricted_role()
-    release_connection()
     get_resolver().url_patterns  # noqa: B018  Imports every view.
     with suppress(ModelUnavailable):  # Keyword search still works, and says what is wrong.
         spec = prepare(default_embedder("en"), "embedder", settings.MODELS_DIR)

@@ -3,7 +3,8 @@ CREATE FUNCTION installation_figures() RETURNS TABLE (name text, about text, val
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
     VALUES
     ('workspaces', 'Workspaces.', (SELECT count(*)::float8 FROM accounts_workspace)),
-    ('passages', 'Searchable passages.', (SELECT coalesce(sum(chunks), 0) FROM search_tally)),
+    ('passages', 'Searchable passages.',
+     (SELECT coalesce(sum(chunks), 0) FROM search_tally JOIN search_index i ON i.id = index_id WHERE is_live)),
     ('failed_documents', 'Documents that could not be read.',
      (SELECT count(*) FROM search_document WHERE status = 'failed' AND trashed_at IS NULL)),
     ('jobs', 'Documents still to be indexed.', (SELECT count(*) FROM search_job)),

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
-from urllib.parse import urlencode
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
@@ -13,11 +12,10 @@ from django.utils import timezone
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from accounts.models import AuditEvent, Workspace
-from assistant.events import Span
-from search.chunking import HEADING_SEPARATOR
+from accounts.models import AuditEvent
 from search.models import Document
 from search.retrieval.hits import Hit
+from search.retrieval.places import Span, address_of, place
 from search.retrieval.snippets import flowing
 
 register = template.Library()
@@ -57,16 +55,7 @@ def passage_url(context: Context, span: Span | Hit) -> str:
     return address_of(context["workspace"], span)
 
 
-def address_of(workspace: Workspace, span: Span | Hit) -> str:
-    place = {"version": span.version, "start": span.start, "end": span.end, "page": span.page or ""}
-    return f"{reverse('document', args=[workspace.slug, span.document])}?{urlencode(place)}"
-
-
-@register.filter
-def place(span: Span | Hit) -> str:
-    headings = [name for name in span.heading.split(HEADING_SEPARATOR) if name != span.title]
-    parts = [HEADING_SEPARATOR.join(headings), f"page {span.page}" if span.page else ""]
-    return " · ".join(filter(None, parts))
+register.filter(place)
 
 
 @register.filter

@@ -21,14 +21,14 @@ class ModelForm(forms.Form):
     key = secret_field("Key")
     context_tokens = forms.IntegerField(
         label="Context size, in tokens",
-        min_value=2048,
-        max_value=2_000_000,
+        min_value=endpoints.LEAST_CONTEXT,
+        max_value=endpoints.MOST_CONTEXT,
         help_text="No more than the server gives the model. Ollama's default is 4096.",
     )
     monthly_tokens = forms.IntegerField(
         label="Monthly budget, in tokens",
         min_value=0,
-        max_value=10**15,
+        max_value=endpoints.LARGEST_BUDGET,
         required=False,
         help_text="Once it is spent, answers are quoted until the next month.",
     )

@@ -38,7 +38,7 @@ class Opinion(forms.Form):
     reason = forms.CharField(max_length=1000, required=False)
 
 
-class Ask(MemberPage):
+class _Asking(MemberPage):
     in_transaction = False
     _so_far = ""
 
@@ -75,17 +75,6 @@ class Ask(MemberPage):
             events = (event for event in [Error(str(refusal), refusal.status)])
         return streams.event_stream(events, self._encode)
 
-    def do_rename(self, id: UUID) -> None:
-        conversations.rename(self.member, id, **self.cleaned(Title))
-
-    def do_delete(self, id: UUID) -> HttpResponse:
-        conversations.delete(self.member, id)
-        return redirect(self.url("ask"))
-
-    def do_sample(self) -> None:
-        require_admin(self.member)
-        samples.load(self.member)
-
     def _encode(self, event: Event) -> Iterator[bytes]:
         match event:
             case Sources(sources):
@@ -117,6 +106,21 @@ class Ask(MemberPage):
 
     def _html(self, template: str, **context: Any) -> str:
         return self.render(template, **context).content.decode()
+
+
+class NewConversation(_Asking):
+    def do_sample(self) -> None:
+        require_admin(self.member)
+        samples.load(self.member)
+
+
+class OldConversation(_Asking):
+    def do_rename(self, id: UUID) -> None:
+        conversations.rename(self.member, id, **self.cleaned(Title))
+
+    def do_delete(self, id: UUID) -> HttpResponse:
+        conversations.delete(self.member, id)
+        return redirect(self.url("ask"))
 
 
 class Rating(MemberPage):

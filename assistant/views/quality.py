@@ -12,8 +12,9 @@ from accounts.models import Member
 from accounts.tenancy import acting_as
 from accounts.views.base import MemberPage
 from accounts.views.fields import Chosen
+from assistant.answering import MAX_QUESTION_LENGTH
 from assistant.diagnosis import Stage, diagnose
-from assistant.feedback import liked_questions
+from assistant.feedback import add_liked_questions
 from search.actions import evaluations, ranking
 from search.evaluation.questions import document_ids, read_questions
 from search.evaluation.running import BASELINE
@@ -30,7 +31,7 @@ class QuestionsFile(forms.Form):
 
 
 class Missing(forms.Form):
-    question = forms.CharField(max_length=2000)
+    question = forms.CharField(max_length=MAX_QUESTION_LENGTH)
     document = forms.CharField(
         label="The document that should be found", help_text="Its file name or title."
     )
@@ -64,10 +65,7 @@ class Lab(MemberPage):
             )
 
     def do_liked(self) -> HttpResponse:
-        questions = liked_questions(self.member)
-        return self._run(
-            evaluations.add_question_set(self.member, "Marked as helpful", questions).id
-        )
+        return self._run(add_liked_questions(self.member).id)
 
     def do_run(self) -> HttpResponse:
         return self._run(self.cleaned(Chosen)["id"])

@@ -6,10 +6,9 @@ from typing import Any
 from django.utils.safestring import mark_safe
 
 from accounts.models import Workspace
-from assistant.events import Citation, Span
 from assistant.history import PastTurn
 from assistant.rendering import render_answer
-from assistant.templatetags.pages import address_of, place
+from search.retrieval.places import Span, address_of, place
 
 
 @dataclass
@@ -21,9 +20,8 @@ class ShownTurn:
     def html(self) -> str:
         answer = self.past.answer
         assert answer
-        return mark_safe(
-            render_answer(answer.text, self.past.citations, answer.unsupported, href=self._href)
-        )
+        cited = ((each, address_of(self.workspace, each)) for each in self.past.citations)
+        return mark_safe(render_answer(answer.text, cited, answer.unsupported))
 
     @property
     def cited(self) -> list[dict[str, Any]]:
@@ -55,6 +53,3 @@ class ShownTurn:
             for each in self.past.citations
         )
         return "\n".join([self.past.answer.text, "", *sources])
-
-    def _href(self, citation: Citation) -> str:
-        return address_of(self.workspace, citation)

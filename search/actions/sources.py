@@ -15,6 +15,8 @@ from search import access
 from search.models import Collection, Source
 from search.sources.folder import Folder
 
+MOST_MINUTES_BETWEEN = 50_000
+
 
 def collection_with_sources(actor: Member, collection_id: UUID) -> Collection:
     collection = access.managed_collection(collection_id)

@@ -16,7 +16,9 @@ class SourceBody(serializers.Serializer[Any]):
     id = serializers.UUIDField(read_only=True)
     kind = serializers.ChoiceField(Source.Kind.values)
     location = serializers.CharField(max_length=1000)
-    every_minutes = serializers.IntegerField(min_value=1, max_value=50_000, required=False)
+    every_minutes = serializers.IntegerField(
+        min_value=1, max_value=sources.MOST_MINUTES_BETWEEN, required=False
+    )
     region = serializers.CharField(max_length=50, allow_blank=True, required=False)
     access_key = serializers.CharField(max_length=200, allow_blank=True, required=False)
     secret = serializers.CharField(max_length=4000, write_only=True, required=False)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from accounts.tenancy import as_worker
+from search.inference.vectors import unit_length
 from search.models import Partition
 from search.vectors import Vectors
 
@@ -38,12 +39,12 @@ class Cells:
         """Spherical k-means, started from the first `count` vectors."""
         centre = sample.mean(axis=0)
         sample = sample - centre
-        centroids = _unit(sample[:count])
+        centroids = unit_length(sample[:count])
         for _ in range(_ROUNDS):
             sums = 1e-6 * centroids  # An empty cell stays where it is.
             for part in _parts(sample, count):
                 np.add.at(sums, (part @ centroids.T).argmax(axis=1), part)
-            centroids = _unit(sums)
+            centroids = unit_length(sums)
         return cls(centre, centroids)
 
     def homes(self, vectors: Vectors) -> NDArray[np.intp]:
@@ -94,10 +95,6 @@ def load(workspace: UUID, partition: UUID) -> Cells | None:
         return None
     vectors = np.load(io.BytesIO(stored.cells)).astype(np.float32)
     return Cells(vectors[0], vectors[1:])
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)  # type: ignore[no-any-return]
 
 
 def _parts(vectors: Vectors, cells: int) -> list[Vectors]:

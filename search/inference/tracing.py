@@ -17,8 +17,8 @@ from search.inference.store import NETWORK, Kind, Manifest
 from search.inference.tokens import Tokens
 
 OUTPUTS = {"embedder": "sentence_embedding", "reranker": "scores"}
-# Of the output's length. For an embedder, a cosine of 0.99 on the worst sample.
-TOLERANCE = 0.14
+# Of the output's length. For an embedder, cosines of 0.99 and 0.999 on the worst sample.
+INTEGER_TOLERANCE, FLOAT_TOLERANCE = 0.14, 0.045
 TEXTS = (
     "How many days of leave do I get?",
     "Staff get 25 days of paid leave a year, and may carry five over.",
@@ -39,13 +39,13 @@ def export_network(original: OriginalNetwork, manifest: Manifest, folder: Path) 
     expected = original.run(inputs, manifest.query_prompt)
     try:
         traced = _trace(original.model, manifest, tokens)
-        for network in quantised(traced), traced:
+        for network, tolerance in (quantised(traced), INTEGER_TOLERANCE), (traced, FLOAT_TOLERANCE):
             (folder / _WEIGHTS).unlink(missing_ok=True)
             onnx.save(network, folder / NETWORK, save_as_external_data=True, location=_WEIGHTS)
             # The samples differ in length, so a size frozen into the graph shows up.
             outputs = CompiledNetwork(folder, tokens).run(inputs, manifest.query_prompt)
             error = np.linalg.norm(outputs - expected, axis=1).max()
-            if error <= TOLERANCE * np.linalg.norm(expected, axis=1).max():
+            if error <= tolerance * np.linalg.norm(expected, axis=1).max():
                 return True
         cause = f"its export differs by {error:.3f}"
     except Exception as failure:  # noqa: BLE001 - tracing fails in as many ways as there are models

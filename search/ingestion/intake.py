@@ -155,7 +155,6 @@ def submit(
             if receipts[-1].changed:
                 version.document, version.author = document, author
                 fresh.append(submission)
-        quotas.require_room([submission.version for submission in fresh])
         add_versions([submission.version for submission in fresh], priority)
         VersionText.objects.bulk_create(
             VersionText(version=new.version, text=new.text) for new in fresh if new.text is not None
@@ -183,6 +182,7 @@ def _describe(document: Document, metadata: dict[str, Any] | None) -> None:
 
 def add_versions(versions: list[Version], priority: Job.Priority) -> None:
     """Save each as its document's newest, and queue it. Belongs inside `changing_documents`."""
+    quotas.require_room(versions)
     documents = [version.document for version in versions]
     _overtake([document for document in documents if document.newest_number])
     for version, document in zip(versions, documents, strict=True):

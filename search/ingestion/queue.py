@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from accounts.tenancy import as_worker
+from search import surprises
 from search.indexing.lock import changing_documents
 from search.inference import ModelUnavailable
 from search.ingestion import outcomes
@@ -48,10 +49,8 @@ def work(workspace: UUID, stage: str, process: Callable[[Batch], None]) -> bool:
             process(batch)
     except ModelUnavailable as error:
         _set_back(batch, f"The embedding model is unavailable: {error}", error.retry_after)
-    except Exception as error:
-        logger.exception("The %s stage failed in workspace %s", stage, workspace)
-        reason = f"Indexing failed with {type(error).__name__}. The worker's log has the details."
-        _set_back(batch, reason, retry_after=0)
+    except Exception as error:  # noqa: BLE001
+        _set_back(batch, surprises.logged(error, "Indexing", workspace), retry_after=0)
     return True
 
 

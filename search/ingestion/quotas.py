@@ -22,5 +22,5 @@ def require_room(versions: list[Version]) -> None:
 
 def _over(quota: str) -> TooLarge:
     return TooLarge(
-        f"This workspace may hold {quota}. Empty the trash, or ask the operator for more."
+        f"This workspace may hold {quota}. Erase documents, or ask the operator for more."
     )

@@ -4,7 +4,6 @@ import django.contrib.postgres.search
 import django.db.models.deletion
 import django.db.models.functions.datetime
 import django.utils.timezone
-import pgvector.django.halfvec
 import search.models.index
 import uuid
 from django.db import migrations, models
@@ -49,6 +48,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('external_id', models.CharField(max_length=500, null=True)),
+                ('ingested_from', models.TextField(blank=True)),
                 ('title', models.CharField(max_length=500)),
                 ('file_type', models.CharField(max_length=20)),
                 ('metadata', models.JSONField(default=dict)),
@@ -282,7 +282,7 @@ class Migration(migrations.Migration):
                 ('end', models.PositiveIntegerField()),
                 ('length', models.PositiveIntegerField()),
                 ('digest', models.UUIDField()),
-                ('embedding', pgvector.django.halfvec.HalfVectorField(null=True)),
+                ('embedding', search.models.index.HalfVectorField(null=True)),
                 ('lexemes', django.contrib.postgres.search.SearchVectorField()),
                 ('expansion', django.contrib.postgres.search.SearchVectorField(null=True)),
                 ('heading', models.TextField()),

@@ -22,6 +22,7 @@ class Document(TenantRecord):
     collection = TenantKey(Collection, related_name="documents", db_index=False)
     audience = TenantKey(Audience, "NO ACTION", related_name="documents")
     external_id = models.CharField(max_length=500, null=True)
+    ingested_from = models.TextField(blank=True)  # The folder that `citewell ingest` sent it from.
     title = models.CharField(max_length=500)
     file_type = models.CharField(max_length=20)
     metadata = models.JSONField(default=dict)

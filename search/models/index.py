@@ -10,7 +10,6 @@ from typing import Any
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
-from pgvector.django import HalfVectorField
 
 from accounts.models import TenantKey, TenantModel, TenantRecord
 from search.models.documents import Document, Version
@@ -42,6 +41,13 @@ class Index(TenantModel):
                 fields=["workspace"], condition=models.Q(is_live=True), name="one_live_index"
             )
         ]
+
+
+class HalfVectorField(models.Field):
+    """Of any dimension. search.vectors reads and writes the values."""
+
+    def db_type(self, connection: Any) -> str:
+        return "halfvec"
 
 
 class Chunk(TenantModel):

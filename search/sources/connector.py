@@ -13,10 +13,15 @@ MAX_ITEMS = 200_000
 
 @dataclass
 class Listing:
-    """Stamps by name. With any `faults`, a name that is missing may still exist."""
+    """Stamps by name."""
 
     stamps: dict[str, str] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
+    gone: set[str] = field(default_factory=set)
+
+    def is_gone(self, missing: str) -> bool:
+        """After a fault, a name that is missing may still exist, unless it was said to be gone."""
+        return not self.faults or missing in self.gone
 
 
 class Connector(Protocol):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.robotparser import RobotFileParser
+from uuid import uuid4
 
 import httpx
 from django.core.files import File
@@ -55,7 +56,17 @@ class Site:
                         break
                     seen.add(link)
                     waiting.append((link, follows))
+        if listing.faults and listing.stamps:
+            self._look_for_gone({httpx.URL(name) for name in self._known} - seen, listing)
         return listing
+
+    def _look_for_gone(self, unvisited: set[httpx.URL], listing: Listing) -> None:
+        """Or one broken link would keep every removed page searchable for good."""
+        for url in unvisited:
+            self._heartbeat()
+            with suppress(Refused):
+                if get(self._client, url).status_code in _GONE:
+                    listing.gone.add(str(url))
 
     def fetch(self, name: str) -> "File[Any]":
         path, filename = self._kept[name]
@@ -78,6 +89,7 @@ class Site:
                 raise Refused(f"It now leads to {reply.url}. If it has moved, add it again.")
             self._start = reply.url
         elif reply.status_code in _GONE:
+            listing.gone.add(str(url))
             return
         if not reply.is_success or reply.url.host != self._start.host:
             raise Refused(f"It answered {reply.status_code} from {reply.url.host}.")
@@ -106,10 +118,20 @@ class Site:
         is_vague = kind in ("", "application/octet-stream", "text/plain") and named.suffix
         suffix = named.suffix.lower() if is_vague else mimetypes.guess_extension(kind)
         if suffix in SUPPORTED_SUFFIXES and not kind.startswith("image/"):
-            name, stamp = str(reply.url), hashlib.sha256(reply.content).hexdigest()
-            (self._scratch / stamp).write_bytes(reply.content)
-            self._kept[name] = self._scratch / stamp, f"{named.stem or reply.url.host}{suffix}"
+            name, stamp = str(reply.url), hashlib.sha256(_substance(reply, kind)).hexdigest()
+            (copy := self._scratch / uuid4().hex).write_bytes(reply.content)
+            self._kept[name] = copy, f"{named.stem or reply.url.host}{suffix}"
             listing.stamps[name] = stamp
+
+
+def _substance(reply: httpx.Response, kind: str) -> bytes:
+    """Many pages carry a token that is new on every visit, and is no reason for a new version."""
+    if kind != "text/html":
+        return reply.content
+    page = LexborHTMLParser(reply.content.decode("latin-1"))  # Any change of a byte shows.
+    page.strip_tags(["script", "style"])
+    described = (node.attributes["alt"] or "" for node in page.css("img[alt]"))
+    return " ".join([page.text(separator=" "), *described]).encode()
 
 
 def _place(url: httpx.URL) -> str:

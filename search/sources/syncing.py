@@ -1,7 +1,5 @@
 """Brings a collection in line with one of its sources, through the same intake as uploads."""
 
-import logging
-import time
 from collections import Counter, defaultdict
 from datetime import timedelta
 from pathlib import Path
@@ -10,13 +8,16 @@ from typing import Any
 from uuid import UUID
 
 from django.core.files import File
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.allowances import allowance_of, client_for
 from accounts.errors import Refused
 from accounts.tenancy import as_worker
+from search import surprises
 from search.indexing.lock import changing_documents
 from search.ingestion import intake, trash
+from search.leases import Lease
 from search.models import Collection, Document, Job, Source, SourceItem
 from search.parsing import SUPPORTED_SUFFIXES
 from search.parsing.formats import suffix_of
@@ -27,33 +28,30 @@ from search.sources.site import Site
 
 LEASE = timedelta(minutes=6)  # Longer than one download may take.
 SHOWN_FAULTS = 50
-logger = logging.getLogger(__name__)
 
 
 def sync(workspace: UUID, source_id: UUID) -> None:
+    row = Source.objects.filter(id=source_id)
+    lease = Lease(workspace, row, LEASE)
     with as_worker(workspace):
-        now = timezone.now()
-        due = Source.objects.filter(id=source_id, leased_until__lte=now, due_at__lte=now)
-        if not due.update(leased_until=now + LEASE):
+        if not lease.take(due_at__lte=timezone.now()):
             return
-        run = _Run(Source.objects.select_related("collection").get(id=source_id))
+        run = _Run(row.select_related("collection").get(), lease)
     try:
         with TemporaryDirectory(prefix="citewell-") as scratch:
             run.follow(run.connect(Path(scratch)))
     except (Refused, OSError) as error:
         run.faults.insert(0, f"Nothing was deleted, because the listing failed. {error}")
-    except Exception as error:
-        logger.exception("A sync failed in workspace %s", workspace)
-        run.faults.insert(
-            0, f"It stopped with {type(error).__name__}. The worker's log has the details."
-        )
+    except Exception as error:  # noqa: BLE001
+        run.faults.insert(0, surprises.logged(error, "Syncing", workspace))
     run.finish()
 
 
 class _Run:
-    def __init__(self, source: Source) -> None:
-        self.source, self.workspace = source, source.workspace_id
-        self.items = {item.name: item for item in source.items.select_related("document")}
+    def __init__(self, source: Source, lease: Lease) -> None:
+        self.source, self.workspace, self._lease = source, source.workspace_id, lease
+        items = source.items.select_related("document__collection")
+        self.items = {item.name: item for item in items}
         usual = source.collection.default_audience.id
         self._restricted = {
             item.digest: item.document
@@ -62,16 +60,15 @@ class _Run:
         }
         self.counts: Counter[str] = Counter()
         self.faults: list[str] = []
-        self._renewed = time.monotonic()
 
     def connect(self, scratch: Path) -> Connector:
         if self.source.kind == Source.Kind.FOLDER:
             return Folder(self.source.location, allowance_of(self.workspace).folders)
         if self.source.kind == Source.Kind.BUCKET:
             return Bucket(self.source, client_for(self.workspace))
-        return Site(
-            self.source.location, self.items, client_for(self.workspace), scratch, self._renew
-        )
+        known = [name for name, item in self.items.items() if not item.is_gone]
+        client = client_for(self.workspace)
+        return Site(self.source.location, known, client, scratch, self._lease.renew)
 
     def follow(self, connector: Connector) -> None:
         listing = connector.list()
@@ -80,10 +77,10 @@ class _Run:
             raise Refused("It came back empty.")
         if len(listing.stamps) > MAX_ITEMS:
             raise Refused(f"It holds more than {MAX_ITEMS:,} files. Add its parts one by one.")
-        missing = [] if listing.faults else self.items.keys() - listing.stamps.keys()
-        vanished = [self.items[name] for name in missing]
+        missing = self.items.keys() - listing.stamps.keys()
+        vanished = [self.items[name] for name in missing if listing.is_gone(name)]
         self._renamable: dict[str, list[SourceItem]] = defaultdict(list)
-        for item in filter(lambda item: item.document, vanished):
+        for item in filter(lambda item: item.document or not item.is_gone, vanished):
             self._renamable[item.digest].append(item)
         for name, stamp in listing.stamps.items():
             known = self.items.get(name)
@@ -93,7 +90,7 @@ class _Run:
             if not is_readable:
                 self.counts["of an unsupported type"] += 1
             elif known is None or known.is_gone or known.stamp != stamp:
-                self._renew()
+                self._lease.renew()
                 try:
                     with connector.fetch(name) as file:
                         self._take(name, stamp, file)
@@ -118,12 +115,12 @@ class _Run:
         if item.document_id:
             self._keep_document(item, external_id)
         document = item.document
-        if document is None or document.trashed_at is None:  # A manager's deletion stands.
+        # A manager's deletion stands, also once the trash has been emptied.
+        if not (document.trashed_at if document else item.id and not item.is_gone):
             model = document or self._restricted.get(digest)
-            with as_worker(self.workspace):
-                collection = model.collection if model else self.source.collection
-                if document is None:
-                    self._require_unclaimed(collection, external_id)
+            collection = model.collection if model else self.source.collection
+            if document is None:
+                self._require_unclaimed(collection, external_id)
             receipt = intake.submit_file(
                 collection,
                 file,
@@ -140,9 +137,9 @@ class _Run:
             item.save()
 
     def _require_unclaimed(self, collection: Collection, external_id: str) -> None:
-        namesakes = collection.documents.filter(external_id=external_id, trashed_at=None)
-        if SourceItem.objects.filter(document__in=namesakes).exists():
-            raise Refused("Another source gives the collection a document of that name.")
+        with as_worker(self.workspace):
+            if SourceItem.objects.filter(document__in=_called(collection, external_id)).exists():
+                raise Refused("Another source gives the collection a document of that name.")
 
     def _keep_document(self, item: SourceItem, external_id: str) -> None:
         with changing_documents(self.workspace):
@@ -150,10 +147,7 @@ class _Run:
             item.document = document = same.select_related("collection").first()
             if document is None:
                 return
-            namesakes = document.collection.documents.filter(
-                external_id=external_id, trashed_at=None
-            )
-            if namesakes.exclude(id=document.id).exists():
+            if _called(document.collection, external_id).exclude(id=document.id).exists():
                 raise Refused("The collection has another document of that name.")
             self.counts["renamed"] += same.exclude(external_id=external_id).update(
                 external_id=external_id
@@ -168,19 +162,13 @@ class _Run:
             documents = list(Document.objects.filter(id__in=ids, trashed_at=None))
             trash.put_in(documents, None)
             self.source.items.filter(document__in=documents).update(is_gone=True)
-            self.source.items.filter(is_gone=True, document=None).delete()
+            self.source.items.filter(id__in=[item.id for item in items], document=None).delete()
         self.counts["deleted"] += len(documents)
-
-    def _renew(self) -> None:
-        if time.monotonic() - self._renewed > 1:
-            self._renewed = time.monotonic()
-            if not self._update(leased_until=timezone.now() + LEASE):
-                raise Refused("The source was removed.")
 
     def finish(self) -> None:
         now = timezone.now()
         done = ", ".join(f"{count:,} {what}" for what, count in self.counts.items() if count)
-        self._update(
+        self._lease.update(
             synced_at=now,
             leased_until=now,
             due_at=now + timedelta(minutes=self.source.every_minutes),
@@ -188,6 +176,6 @@ class _Run:
             faults=[fault.replace("\0", "")[:500] for fault in self.faults[:SHOWN_FAULTS]],
         )
 
-    def _update(self, **changes: object) -> int:
-        with as_worker(self.workspace):
-            return Source.objects.filter(id=self.source.id).update(**changes)
+
+def _called(collection: Collection, external_id: str) -> QuerySet[Document]:
+    return collection.documents.filter(external_id=external_id, trashed_at=None)

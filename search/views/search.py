@@ -53,12 +53,15 @@ class Search(MemberPage):
                 self.member, words, limit=RESULTS, filters=filters, by_document=True, index=index
             )
             analyzer, notices = analyzer_for(index.language), found.notices
-            if found.hits and not any("keyword" in hit.placings for hit in found.hits):
-                notices.append("None of these holds your words. They are the nearest in meaning.")
             results = [
                 (hit, snippet(flowing(hit.text, hit.title), words, analyzer).pieces())
                 for hit in found.hits
             ]
+            holds_words = any("keyword" in hit.placings for hit in found.hits) or any(
+                is_marked for _, pieces in results for _, is_marked in pieces
+            )
+            if results and not holds_words:
+                notices.append("None of these holds your words. They are the nearest in meaning.")
         return self.render(
             "search/search.html",
             asked=asked,

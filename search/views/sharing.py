@@ -57,17 +57,24 @@ class Sharing(MemberPage):
         sharing.restrict_documents(self.member, self._chosen(), None)
         return self._saved(id)
 
-    def do_managers(self, id: UUID) -> HttpResponse:
-        sharing.set_managers(self.member, id, Grantees(**self.cleaned(People)))
-        self.say("Saved. It holds from now.")
-        return redirect(self.url("library"))
-
     def _chosen(self) -> list[UUID]:
         return list(self.asked(Subject)["documents"])
 
     def _saved(self, id: UUID) -> HttpResponse:
         self.say("Saved. It holds from now.")
         return redirect(self.url("collection", id))
+
+
+class Managers(MemberPage):
+    def get(self, request: HttpRequest, id: UUID) -> HttpResponse:
+        collection = access.shareable_collection(self.member, id)
+        managers = _listed(Grantees.managing(collection))
+        return self.render("search/managers.html", collection=collection, managers=managers)
+
+    def do_managers(self, id: UUID) -> HttpResponse:
+        sharing.set_managers(self.member, id, Grantees(**self.cleaned(People)))
+        self.say("Saved. It holds from now.")
+        return redirect(self.url("library"))
 
 
 class Reach(MemberPage):

@@ -17,7 +17,10 @@ class SourceForm(forms.Form):
         help_text="A folder's path, a page's or sitemap's address, or https://HOST/BUCKET/PREFIX.",
     )
     every_minutes = forms.IntegerField(
-        label="Minutes between syncs", min_value=1, max_value=50_000, initial=60
+        label="Minutes between syncs",
+        min_value=1,
+        max_value=sources.MOST_MINUTES_BETWEEN,
+        initial=60,
     )
     region = forms.CharField(label="Region, for a bucket", max_length=50, required=False)
     access_key = forms.CharField(label="Access key, for a bucket", max_length=200, required=False)

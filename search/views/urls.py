@@ -8,6 +8,7 @@ urlpatterns = [
     path("library/<uuid:id>/", library.OneCollection.as_view(), name="collection"),
     path("library/<uuid:id>/upload/", library.Upload.as_view(), name="upload"),
     path("library/<uuid:id>/sharing/", sharing.Sharing.as_view(), name="sharing"),
+    path("library/<uuid:id>/managers/", sharing.Managers.as_view(), name="managers"),
     path("library/<uuid:id>/sources/", sources.Sources.as_view(), name="sources"),
     path("documents/<uuid:id>/", documents.Reading.as_view(), name="document"),
     path("documents/<uuid:id>/download/", documents.Download.as_view(), name="download"),

@@ -46,7 +46,8 @@ def test_no_renderer_finds_a_link_or_an_image_at_any_moment(output, step):
     assert "".join(pieces) == draft.text
     for count in range(len(pieces) + 1):
         assert not live_elements(LIBERAL.render("".join(pieces[:count])))
-    assert not live_elements(render_answer(draft.text, draft.citations, draft.unsupported))
+    cited = [(citation, "#") for citation in draft.citations]
+    assert not live_elements(render_answer(draft.text, cited, draft.unsupported))
 
 
 @given(outputs, st.integers(1, 9))

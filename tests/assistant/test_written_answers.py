@@ -7,6 +7,7 @@ import pytest
 from accounts.errors import Refused
 from accounts.tenancy import as_worker
 from assistant.actions import endpoints
+from assistant.insights import insights
 from assistant.models import LanguageModel
 from tests.cast import Api, ask, key_of
 from tests.fake_model import delta, event, model_of, saying
@@ -68,6 +69,21 @@ def test_an_off_topic_question_never_reaches_the_model(firm):
     with model_of(firm, "Paris.") as model:
         assert not ask(firm.teammate, "What is the capital of France?").answered
     assert model.requests == []
+
+
+def test_the_model_reads_what_bears_on_each_part_of_the_question_and_no_more(firm):
+    with model_of(firm, TRUE) as model:
+        ask(firm.teammate, QUESTION)
+        ask(firm.teammate, f"{QUESTION[:-1]}, and what is the hotel limit?")
+    one, two = (request.json["messages"][-1]["content"].lower() for request in model.requests)
+    assert ("27 days" in one, "hotel" in one) == (True, False)
+    assert ("27 days" in two, "new york" in two) == (True, True)
+
+
+def test_a_reply_with_no_supported_sentence_counts_as_unanswered(firm):
+    assert written(firm, "You get 99 days.").unsupported
+    seen = insights(firm.admin)
+    assert (seen.answered, seen.unanswered[0].questions) == (0, [QUESTION])
 
 
 def test_every_dialect_of_stream_is_read(firm):

@@ -40,6 +40,7 @@ def test_every_page_is_accessible_and_fits(firm, page_of, inspect, width, scheme
         *(
             collection,
             f"{collection}sharing/",
+            f"{collection}managers/",
             "account/",
             "keys/",
             "/api/",

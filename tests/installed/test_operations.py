@@ -5,23 +5,29 @@ import subprocess
 import sys
 import threading
 
+import psycopg
 import pytest
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.test import Client
 
+from accounts.actions import invitations
 from accounts.database import execute
+from accounts.errors import Conflict
 from accounts.tenancy import all_workspaces, as_worker
 from assistant.actions.endpoints import set_language_model
 from assistant.endpoints import connection_of
 from assistant.operations import archive, doctor
 from assistant.project import requests
 from assistant.project.logs import JsonLines
+from search import storage
 from search.models import Version
 from search.retrieval.service import retrieve
-from tests.cast import Api, ask
-from tests.installation import MANAGE, Served
+from tests.cast import Api, ask, signed_in
+from tests.installation import MANAGE, Served, free_port
 
 QUESTION = "What is the bonus?"
 
@@ -74,6 +80,7 @@ def test_a_restore_refuses_a_data_directory_in_use(database, tmp_path):
 def test_a_workspace_is_exported_erased_and_imported_whole(firm, rival, tmp_path):
     rival.add("The rival's secret recipe.")
     set_language_model(firm.admin, url="https://llm.example/v1", model="m", key="sk-7x")
+    signed_in(firm.teammate)
     api, before = Api(firm.teammate), ranked(firm.teammate)
     history = api.get(f"conversations/{firm.chat}/").json()
     call_command("workspace", "export", firm.slug, str(tmp_path / "one.zip"))
@@ -83,6 +90,7 @@ def test_a_workspace_is_exported_erased_and_imported_whole(firm, rival, tmp_path
     with pytest.raises(CommandError, match="cannot hold both"):
         call_command("workspace", "import", str(tmp_path / "one.zip"))
 
+    storage.keep(firm.id, ContentFile(b"An upload that was cut short."))
     call_command("workspace", "erase", firm.slug, "--yes")
     assert firm.id not in all_workspaces()
     assert not any(
@@ -102,9 +110,11 @@ def test_a_workspace_is_exported_erased_and_imported_whole(firm, rival, tmp_path
     assert api.get(f"documents/{firm.bonus.id}/file/").getvalue() == b"The bonus is 900 euros."
     assert connection_of(firm.id).endpoint.key == "sk-7x"
     assert firm.add("One more.").status == "ready"
+    with pytest.raises(Conflict, match="already signed in"):
+        invitations.invite(firm.admin, firm.teammate.id)
 
 
-def test_the_doctor_finds_a_lifted_policy_and_a_lost_file_and_its_fix_works(firm):
+def test_the_doctor_finds_a_lifted_policy_and_a_lost_file_and_its_fix_works(firm, tmp_path):
     with archive.connect() as owner:
         owner.execute("DROP POLICY workspace ON assistant_tokenuse")
     assert "assistant_tokenuse" in doctor.policies().text
@@ -115,7 +125,43 @@ def test_the_doctor_finds_a_lifted_policy_and_a_lost_file_and_its_fix_works(firm
     with as_worker(firm.id):
         default_storage.delete(Version.objects.exclude(file="").get().file)
     assert "1 uploaded files are missing" in doctor.files().text
+    with pytest.raises(CommandError, match="without 1 uploaded files"):
+        call_command("backup", tmp_path / "all.zip")
+    assert (tmp_path / "all.zip").exists()
     call_command("workspace", "erase", firm.slug, "--yes")
+
+
+def citewell(*arguments, **environment):
+    command = [*MANAGE, *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("command", [("doctor",), ("worker",), ("web", "--port", free_port())])
+def test_another_secret_key_is_refused_and_locks_nobody_out(database, command):
+    refused = citewell(*command, CITEWELL_SECRET_KEY="another")
+    assert (refused.returncode > 0, "another secret key" in refused.stderr) == (True, True)
+    psycopg.connect(settings.INSTALLATION.database_url).close()
+
+
+def test_only_prepare_changes_a_database_of_another_release(firm, tmp_path):
+    with archive.connect() as owner:
+        [(stamp,)] = owner.execute("SELECT obj_description('accounts_workspace'::regclass)")
+        owner.execute(f"COMMENT ON TABLE accounts_workspace IS '{stamp}older'")
+    try:
+        assert "`citewell prepare`" in citewell("backup", tmp_path / "all.zip").stderr
+    finally:
+        call_command("prepare")
+    assert firm.slug in citewell("workspace", "list").stdout
+
+
+def test_no_command_runs_on_a_role_that_policies_do_not_bind(database):
+    with archive.connect() as owner:
+        owner.execute("ALTER ROLE citewell_app BYPASSRLS")
+    try:
+        assert "can bypass row-level security" in citewell("workspace", "list").stderr
+    finally:
+        with archive.connect() as owner:
+            owner.execute("ALTER ROLE citewell_app NOBYPASSRLS")
 
 
 @pytest.mark.parametrize(
@@ -161,6 +207,14 @@ def test_overload_is_refused_and_not_queued(firm, monkeypatch):
     response = api.post("search/", {"query": "bonus"})
     assert (response.status_code, response["Retry-After"]) == (503, "1")
     assert api.post("ask/", {"question": QUESTION}).status_code == 200
+    balancer = Client(headers={"Host": "10.0.0.5"})
+    assert [balancer.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 200]
+
+
+def test_a_download_holds_no_database_connection(firm):
+    download = Api(firm.owner).get(f"documents/{firm.bonus.id}/file/")
+    assert (download.streaming, connection.connection) == (True, None)
+    download.close()
 
 
 def test_djangos_deployment_check_is_clean_behind_https():

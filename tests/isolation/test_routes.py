@@ -36,7 +36,7 @@ LEVELS = {
 PUBLIC = {
     *("", "sign-in/", "sign-out/", "forgotten/", "sign-on/", "sign-on/done/"),
     *("join/<slug>/<secret>/", "reset/<id>/<token>/", "set-up/<token>/"),
-    *("api/", "api/v1/schema/", "healthz", "readyz", "metrics"),
+    *("api/", "api/v1/schema/", "metrics"),
 }
 # "level" holds for every method or action but those named after it.
 API = {
@@ -99,6 +99,7 @@ PAGES = {
     "library/<id>/": "managers; get: viewers; describe: sharers",
     "library/<id>/upload/": "managers",
     "library/<id>/sharing/": "sharers",
+    "library/<id>/managers/": "sharers",
     "library/<id>/sources/": "keepers",
     "documents/<id>/": "readers",
     "documents/<id>/download/": "readers",
@@ -277,9 +278,6 @@ def worlds(new_company):
 
 # These make no sense at that address, or change nothing by themselves.
 UNREACHABLE = {
-    ("w/<workspace>/", "rename"),
-    ("w/<workspace>/", "delete"),
-    ("w/<workspace>/conversations/<id>/", "sample"),
     ("w/<workspace>/library/<id>/", "share"),
     ("w/<workspace>/library/<id>/sharing/", "lift"),
     *(("scim/v2/<path>", method) for method in ("put", "patch", "delete")),

@@ -31,3 +31,12 @@ def test_replaced_and_missing_files_are_reported_and_trashed_on_request(company,
     assert len(found(company.owner, "note")) == 2
     ingest("docs", {}, delete=True)
     assert found(company.owner, "note") == ["a.txt"]
+
+
+def test_deleting_spares_what_came_from_elsewhere(company, ingest):
+    company.add("A note from the API.", external_id="api")
+    shared = {"collection": company.collection.name}
+    ingest("one", {"a.txt": "Note one.", "b.txt": "Note two."}, **shared)
+    ingest("other", {"c.txt": "Note three."}, **shared)
+    ingest("one", {"b.txt": None}, delete=True, **shared)
+    assert sorted(found(company.owner, "note")) == ["a.txt", "api", "c.txt"]

@@ -1,5 +1,6 @@
 """The search statement against independent arithmetic."""
 
+import json
 import math
 import random
 import statistics
@@ -179,13 +180,7 @@ def test_a_narrow_reader_far_from_the_query_gets_an_exact_scans_full_page(
         assert execute("SELECT sum(cardinality(numbers)) FROM search_sketch") == [(2 * 14,)]
         assert not Partition.objects.exists()
     asked = embedder_of(index).embed_query("pump valve")
-    exact = sorted(
-        (
-            float(np.dot(list(v) if isinstance(v, list) else v.to_list(), asked))
-            for v in vectors.values()
-        ),
-        reverse=True,
-    )
+    exact = sorted((np.dot(json.loads(each), asked) for each in vectors.values()), reverse=True)
     hits = retrieve(company.teammate, "pump valve", mode="vector").hits
     assert [hit.score for hit in hits] == pytest.approx(exact[:10], abs=1e-3)
 

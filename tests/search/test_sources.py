@@ -1,3 +1,4 @@
+from itertools import count
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
@@ -198,3 +199,33 @@ def test_a_site_that_now_asks_to_sign_in_loses_no_page(firm):
         closed.append(True)
         assert list(again().values()) == ["At /docs/"]
     assert "now leads to" in " ".join(again.source.faults)
+
+
+def test_a_managers_deletion_outlasts_the_trash_and_a_rename(firm, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(f"Text {name}.")
+    again = follow(firm, "folder", tmp_path)
+    erased = [named(firm, "a.txt")]
+    documents.trash_documents(firm.owner, erased)
+    documents.purge_documents(firm.owner, erased)
+    (tmp_path / "a.txt").write_text("Newer text.")
+    assert again().keys() == {"b.txt"}
+    (tmp_path / "a.txt").rename(tmp_path / "c.txt")
+    assert again().keys() == {"b.txt"}
+
+
+def test_a_broken_link_keeps_no_removed_page_and_a_new_token_makes_no_version(firm):
+    linked, tokens = ["kept", "removed", "closed"], count()
+
+    def answer(request):
+        name = request.path.removeprefix("/")
+        links = "".join(f'<a href="{each}"></a>' for each in linked)
+        html = f"<script>token = {next(tokens)}</script>{links}<p>At {name}.</p>"
+        status = 403 if name == "closed" else 200 if name in ["", *linked] else 404
+        return Reply(html.encode(), status, {"Content-Type": "text/html"})
+
+    with serving(answer) as site:
+        again = follow(firm, "site", f"{site.url}/")
+        linked.remove("removed")
+        assert sorted(again().values()) == ["At .", "At kept."]
+    assert again.source.outcome == "1 deleted"

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from accounts.commands import MemberCommand
 from assistant import answering
 from assistant.events import Done, Error, Text
-from assistant.templatetags.pages import place
+from search.retrieval.places import whole_place
 from search.terminal import printable
 
 
@@ -32,7 +32,7 @@ class Command(MemberCommand):
 def _notes(done: Done) -> list[str]:
     labelled = [(f"[{each.number}]", each) for each in done.citations]
     sources = [
-        f"{label} {' › '.join(filter(None, [span.title or span.external_id, place(span)]))}"
+        f"{label} {whole_place(span)}"
         for label, span in [*labelled, *(("Nearest:", each) for each in done.nearest)]
     ]
     warnings = [f"No source supports: {sentence}" for sentence in done.unsupported]

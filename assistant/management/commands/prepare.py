@@ -4,23 +4,23 @@ from django.conf import settings
 from django.core.management import CommandParser
 
 from accounts import commands
-from accounts.schema import require_restricted_role
 from assistant import first_run
-from assistant.project.schema import ensure_current
+from assistant.project.schema import ensure_current, require_fit
 from assistant.workspaces import prepare_models
 
 
 class Command(commands.Command):
     help = "Bring the database up to date and fetch the models. `serve` does this by itself."
+    needs_fit_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="for the set-up link")
         parser.add_argument("--repair", action="store_true", help="lay every policy again")
+        parser.add_argument("--new-key", action="store_true", help="the old secret key is lost")
 
-    def handle(self, url: str, repair: bool, **_: Any) -> None:
-        if repair:
-            ensure_current(repair=True)
-        require_restricted_role()
+    def handle(self, url: str, repair: bool, new_key: bool, **_: Any) -> None:
+        ensure_current(upgrade=True, repair=repair, new_key=new_key)
+        require_fit()
         prepare_models("en")
         if first_run.is_pending():
             link = first_run.link(settings.PUBLIC_URL or url)

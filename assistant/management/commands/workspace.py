@@ -93,7 +93,10 @@ class Command(commands.Command):
 
     def do_import(self, path: Path, slug: str | None, **_: Any) -> str:
         manifest = transfers.import_workspace(path, slug)
-        return f"Imported ({archive.summary(manifest)}). `citewell sign-in-link` lets its admin in."
+        return (
+            f"Imported ({archive.summary(manifest)}). People choose new passwords by mail, or "
+            "through `citewell sign-in-link`."
+        )
 
     def do_erase(self, slug: str, yes: bool, **_: Any) -> str:
         workspace = commands.find_workspace(slug)

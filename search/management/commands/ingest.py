@@ -11,7 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from accounts.commands import MemberCommand
 from accounts.errors import Refused
 from accounts.models import Member
-from accounts.tenancy import acting_as
+from accounts.tenancy import acting_as, as_worker
 from search import access
 from search.actions import collections, documents
 from search.ingestion.waiting import jobs_left
@@ -38,7 +38,8 @@ class Command(MemberCommand):
         if not files:
             raise Refused(f"There are no files in {path}.")
         folder = path.resolve().parent if path.is_file() else path.resolve()
-        target = _collection_for(member, folder, collection)
+        origin = ascii(str(folder))
+        target = _collection_for(member, origin, folder.name, collection)
 
         failures, outcomes = {}, {}
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -51,15 +52,13 @@ class Command(MemberCommand):
             task = progress.add_task("Indexing", total=len(files))
             for left in jobs_left(member.workspace_id, target.id):
                 progress.update(task, completed=len(files) - left)
-        with acting_as(member):
-            held = access.documents().filter(collection=target).exclude(external_id=None)
-            known = list(held.values_list("id", "external_id", "error"))
+        known = _held(target, origin, list(outcomes))
         failures |= {name: error for _, name, error in known if error and name in files}
 
         counts = Counter(outcome for name, outcome in outcomes.items() if name not in failures)
         summary = ", ".join(f"{counts[each]} {each}" for each in ("added", "replaced", "unchanged"))
         self.stdout.write(printable(f"{target}: {summary}."))
-        if path.is_dir() and (delete or target.ingested_from == ascii(str(folder))):
+        if path.is_dir():
             self._settle([id for id, name, _ in known if name not in files], member, delete)
         if failures:
             lines = (f"  {name}: {reason}" for name, reason in sorted(failures.items()))
@@ -73,9 +72,9 @@ class Command(MemberCommand):
             self.stdout.write(f"{len(gone)} not in the folder, and still searched. See --delete.")
 
 
-def _collection_for(member: Member, folder: Path, name: str | None) -> Collection:
+def _collection_for(member: Member, origin: str, folder: str, name: str | None) -> Collection:
     """A namesake has its own readers and files, so a folder goes there only when told to."""
-    origin, title = ascii(str(folder)), (name or printable(folder.name) or "Documents")[:200]
+    title = (name or printable(folder) or "Documents")[:200]
     with acting_as(member):
         own = Collection.objects.filter(id__in=access.managed_collection_ids())
         wanted = own.filter(name=title) if name else own.filter(ingested_from=origin)
@@ -90,6 +89,14 @@ def _collection_for(member: Member, folder: Path, name: str | None) -> Collectio
         collection.ingested_from = origin
         collection.save(update_fields=["ingested_from"])
         return collection
+
+
+def _held(collection: Collection, origin: str, sent: list[str]) -> list[Any]:
+    """All that this folder has given the collection, which may also hold others' documents."""
+    with as_worker(collection.workspace_id):
+        held = collection.documents.filter(trashed_at=None)
+        held.filter(external_id__in=sent).exclude(ingested_from=origin).update(ingested_from=origin)
+        return list(held.filter(ingested_from=origin).values_list("id", "external_id", "error"))
 
 
 def _send(member: Member, collection: Collection, name: str, path: Path) -> str:

@@ -8,6 +8,7 @@ from accounts.commands import MemberCommand
 from accounts.errors import Refused
 from search.access import live_index_of
 from search.analysis import analyzer_for
+from search.retrieval.places import whole_place
 from search.retrieval.service import Mode, retrieve
 from search.retrieval.snippets import flowing, snippet
 from search.terminal import printable
@@ -32,8 +33,7 @@ class Command(MemberCommand):
         for notice in found.notices:
             self.stderr.write(printable(notice))
         for hit in found.hits:
-            place = filter(None, [hit.title, hit.heading, hit.page and f"page {hit.page}"])
-            console.print(printable(" › ".join(map(str, place))), style="bold")
+            console.print(printable(whole_place(hit)), style="bold")
             pieces = snippet(
                 flowing(hit.text, hit.title), words, analyzer_for(index.language)
             ).pieces()
