@@ -1,11 +1,10 @@
-from celery import shared_task
-
 from accounts.database import execute
 from accounts.tenancy import all_workspaces
 from assistant.actions import conversations
+from search.broker import app
 
 
-@shared_task
+@app.task
 def expire() -> None:
     """Removes what is older than each workspace keeps."""
     for workspace in all_workspaces():

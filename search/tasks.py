@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from uuid import UUID
 
-from celery import shared_task
 from django.db import transaction
 from kombu.exceptions import OperationalError
 
 from accounts.database import execute
 from accounts.tenancy import all_workspaces
+from search.broker import app
 from search.evaluation import jobs
 from search.indexing import training
 from search.ingestion import embedding, queue, reading, trash
@@ -38,7 +38,7 @@ def wake(workspace: UUID, stage: str) -> None:
     transaction.on_commit(send)
 
 
-@shared_task
+@app.task
 def advance(workspace: str, stage: str) -> None:
     turn = _turns[workspace, stage]
     if not turn.acquire(blocking=False):
@@ -56,12 +56,12 @@ def advance(workspace: str, stage: str) -> None:
         train.delay(workspace)
 
 
-@shared_task
+@app.task
 def train(workspace: str) -> None:
     _if_free(_training, training.train_grown_indexes, UUID(workspace))
 
 
-@shared_task
+@app.task
 def sweep() -> None:
     """Picks up lost messages, expired leases and jobs whose back-off is over."""
     for workspace, stage in execute("SELECT * FROM due_work()"):
@@ -71,21 +71,21 @@ def sweep() -> None:
             task.delay(str(workspace), str(id))
 
 
-@shared_task
+@app.task
 def tidy() -> None:
     for workspace in all_workspaces():
         trash.purge_expired(workspace)
         train(str(workspace))
 
 
-@shared_task
+@app.task
 def sync_source(workspace: str, source: str) -> None:
     from search.sources.syncing import sync  # It imports the intake, which imports this module.
 
     _if_free(_long_jobs, sync, UUID(workspace), UUID(source))
 
 
-@shared_task
+@app.task
 def evaluate(workspace: str, evaluation: str) -> None:
     _if_free(_long_jobs, jobs.evaluate, UUID(workspace), UUID(evaluation))
 

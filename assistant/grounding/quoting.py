@@ -81,6 +81,8 @@ class Quoter:
             coverage(held[best.hit.chunk], BENEFIT_OF_DOUBT),
             len(asked),
         )
+        if query != question:  # Or the last question's answer would come along.
+            merit = {piece: merit[piece] for piece in likely if covered[piece] >= covered[best]}
         margin = MARGIN_WHEN_SURE if own[best] > SURE_LOGIT else MARGIN
         relevant = list(_relevant(passages, logits, held, asked))
         chosen = _choose(merit, pieces, margin)
@@ -94,11 +96,11 @@ class Quoter:
 def _relevant(
     passages: list[Hit], logits: dict[int, float], held: dict[int, set[str]], asked: set[str]
 ) -> Iterator[Hit]:
-    """Those near the best, and those that take up a part of the question that is still open."""
+    """Those likely to answer or near the best, and those with a part of the question still open."""
+    least = min(logits[passages[0].chunk] - PASSAGE_MARGIN, 0)
     open_words, enough = set(asked), 1 if len(asked) <= SHORT_QUESTION else 2
     for hit in passages:
-        is_near = logits[passages[0].chunk] - logits[hit.chunk] <= PASSAGE_MARGIN
-        if is_near or len(open_words & held[hit.chunk]) >= enough:
+        if logits[hit.chunk] >= least or len(open_words & held[hit.chunk]) >= enough:
             open_words -= held[hit.chunk]
             yield hit
 

@@ -77,3 +77,13 @@ def test_a_bad_question_is_told_why(reader, body, cause):
     response = Api(reader).post("ask/", body)
     assert response.status_code == 400
     assert cause in response.json()["detail"]
+
+
+def test_a_follow_up_does_not_repeat_the_last_answer(company):
+    company.add(
+        "The Leeds office opens at 8 on weekdays. Visitors sign in at the desk. "
+        "The Bristol office opens at 9 on weekdays."
+    )
+    first = ask(company.owner, "When does the office in Leeds open?")
+    answer = ask(company.owner, "And in Bristol?", first.conversation).answer
+    assert answer == "The Bristol office opens at 9 on weekdays. [1]"
