@@ -105,16 +105,17 @@ class Postgres(Daemon):
             raise CannotStart(f"Could not create the database:\n{done.stderr}")
 
     def _command(self, program: str, *arguments: str) -> list[str]:
-        prefix = _as_nobody() if os.geteuid() == 0 else []
-        return [*prefix, str(self.installation.program(program)), *arguments]
+        return [*unprivileged(), str(self.installation.program(program)), *arguments]
 
 
-def _as_nobody() -> list[str]:
-    """Postgres refuses to run as root, yet its files may lie under root's private home.
+def unprivileged() -> list[str]:
+    """A command's prefix. Postgres refuses to run as root, yet its files may be in root's home.
 
-    It runs as `nobody` with one capability left, which lets it pass through those folders.
+    It runs as `nobody` with one capability left, which lets it pass through private folders.
     Opening them to other users instead would expose whatever else is in them.
     """
+    if os.geteuid() != 0:
+        return []
     setpriv = shutil.which("setpriv")
     if not setpriv:
         raise CannotStart("Run Citewell as an ordinary user, or install util-linux's setpriv.")

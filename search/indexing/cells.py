@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from accounts.tenancy import as_worker
 from search.inference.vectors import unit_length
 from search.models import Partition
-from search.vectors import Vectors
+from search.vectors import Signs, Vectors, as_varbits
 
 SAMPLES_PER_CELL = 20
 _ROUNDS = 5
@@ -63,8 +63,8 @@ class Cells:
             homes.append(np.stack([first, merits.argmax(axis=1)], axis=1))
         return np.concatenate(homes)
 
-    def signs(self, vectors: Vectors) -> list[str]:
-        return _as_bits(vectors > self.centre)
+    def signs(self, vectors: Vectors) -> Signs:
+        return np.packbits(vectors > self.centre, axis=1)
 
     def route(self, query: Vectors) -> tuple[NDArray[np.intp], list[str]]:
         """Every cell, nearest first, and the query's signs at each threshold."""
@@ -75,7 +75,7 @@ class Cells:
         order = np.argsort(differences.sum(axis=(0, 1), dtype=np.uint16), kind="stable")
         near = order[:_MEASURED_CELLS]
         near[:] = near[np.argsort(-np.vecdot(self.centroids[near], centred))]
-        return order, _as_bits(signs)
+        return order, as_varbits(np.packbits(signs, axis=1))
 
     @cached_property
     def _centroid_signs(self) -> NDArray[np.uint64]:
@@ -99,10 +99,6 @@ def load(workspace: UUID, partition: UUID) -> Cells | None:
 
 def _parts(vectors: Vectors, cells: int) -> list[Vectors]:
     return np.array_split(vectors, 1 + len(vectors) * cells // _SCORES_AT_ONCE)
-
-
-def _as_bits(rows: NDArray[Any]) -> list[str]:
-    return [row.tobytes().decode() for row in rows.astype(np.uint8) + np.uint8(ord("0"))]
 
 
 def _as_words(rows: NDArray[Any]) -> NDArray[np.uint64]:

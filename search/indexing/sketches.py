@@ -1,15 +1,16 @@
 """The vector index: each readable, embedded chunk's sign bits, filed under two cells."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from uuid import UUID
+from typing import NamedTuple
 
+import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from accounts.database import execute
 from accounts.tenancy import current_workspace
 from search.indexing import cells
-from search.vectors import Vectors, from_sent
+from search.vectors import Signs, Vectors, as_varbits, from_sent
 
 _ADD = """
     INSERT INTO search_sketch AS s (workspace_id, index_id, cell, audience, numbers, signs)
@@ -40,39 +41,57 @@ _SKETCHED = """
 """
 
 
+class Drawn(NamedTuple):
+    """Chunks with their cells and signs. Working these out is slow, and needs no lock."""
+
+    chunks: list[int]
+    homes: NDArray[np.intp]
+    signs: Signs
+
+
 def add(chunks: list[int]) -> None:
     """Chunks that are hidden or have no vector yet, and indexes without cells, are passed over."""
-    by_index = defaultdict(list)
-    columns = "index_id, partition_id, audience_id, number, halfvec_send(embedding)"
-    for index, partition, *row in execute(f"SELECT {columns} {_SKETCHED}", [chunks]):
-        by_index[index, partition].append(row)
-    for (index, partition), rows in by_index.items():
-        audiences, numbers, vectors = zip(*rows, strict=True)
-        _file(index, partition, audiences, numbers, from_sent(vectors))
+    grouped = f"SELECT index_id, partition_id, array_agg(c.id) {_SKETCHED} GROUP BY 1, 2"
+    for index, partition, ids in execute(grouped, [chunks]):
+        known = cells.load(current_workspace(), partition)
+        assert known, "A partition is replaced only under the lock that the caller holds."
+        file(index, draw(known, ids))
+
+
+def draw(known: cells.Cells, chunks: list[int]) -> Drawn:
+    found, vectors = vectors_of(chunks, len(known.centre))
+    return Drawn(found, known.homes(vectors), known.signs(vectors))
+
+
+def vectors_of(chunks: list[int], width: int = 0) -> tuple[list[int], Vectors]:
+    """Of those that still exist."""
+    asked = "SELECT id, halfvec_send(embedding) FROM search_chunk WHERE id = ANY (%s::bigint[])"
+    sent = dict(execute(asked, [chunks]))
+    return list(sent), from_sent(sent.values()) if sent else np.empty((0, width), np.float32)
+
+
+def file(index: int, drawn: Drawn) -> None:
+    """Under the audiences that the chunks have now."""
+    rows = {chunk: row for row, chunk in enumerate(drawn.chunks)}
+    homes, signs = drawn.homes.tolist(), as_varbits(drawn.signs)
+    members = defaultdict(list)
+    placed = f"SELECT c.id, audience_id, number {_SKETCHED}"
+    for chunk, audience, number in execute(placed, [drawn.chunks]):
+        for cell in set(homes[rows[chunk]]):
+            members[cell, audience].append((number, signs[rows[chunk]]))
+    sketches = [
+        {
+            "cell": cell,
+            "audience": audience,
+            "numbers": [number for number, _ in entries],
+            "signs": [bits for _, bits in entries],
+        }
+        for (cell, audience), entries in members.items()
+    ]
+    execute(_ADD, [index, orjson.dumps(sketches).decode()])
 
 
 def remove(chunks: list[int]) -> None:
     grouped = f"SELECT index_id, audience_id, array_agg(number) {_SKETCHED} GROUP BY 1, 2"
     for index, audience, numbers in execute(grouped, [chunks]):
         execute(_REMOVE, {"index": index, "audience": audience, "numbers": numbers}, prepare=False)
-
-
-def _file(
-    index: int, partition: UUID, audiences: Sequence[int], numbers: Sequence[int], vectors: Vectors
-) -> None:
-    known = cells.load(current_workspace(), partition)
-    assert known, "A partition is replaced only under the lock that the caller holds."
-    signs, members = known.signs(vectors), defaultdict(list)
-    for row, homes in enumerate(known.homes(vectors).tolist()):
-        for cell in set(homes):
-            members[cell, audiences[row]].append(row)
-    sketches = [
-        {
-            "cell": cell,
-            "audience": audience,
-            "numbers": [numbers[row] for row in rows],
-            "signs": [signs[row] for row in rows],
-        }
-        for (cell, audience), rows in members.items()
-    ]
-    execute(_ADD, [index, orjson.dumps(sketches).decode()])

@@ -4,13 +4,11 @@ from uuid import UUID
 
 import numpy as np
 
-from accounts.database import execute
 from accounts.tenancy import as_worker
 from search.indexing import sketches
 from search.indexing.cells import SAMPLES_PER_CELL, Cells
 from search.indexing.lock import changing_documents
 from search.models import Chunk, Index, Partition, Sketch
-from search.vectors import from_sent
 
 FEWEST_VECTORS = 2000  # Below this, comparing them all is as quick.
 _FILED_AT_ONCE = 20_000
@@ -33,13 +31,14 @@ def train(index: Index, chunks: list[int]) -> None:
     count = Cells.count_for(len(chunks))
     chosen = random.permutation(chunks)[: count * SAMPLES_PER_CELL].tolist()
     with as_worker(index.workspace_id):
-        rows = execute(
-            "SELECT halfvec_send(embedding) FROM search_chunk WHERE id = ANY (%s::bigint[])",
-            [chosen],
-        )
-    if len(rows) < count:
+        _, sample = sketches.vectors_of(chosen)
+    if len(sample) < count:
         return  # They were deleted meanwhile.
-    cells = Cells.fit(random.permutation(from_sent(vector for (vector,) in rows)), count)
+    cells = Cells.fit(random.permutation(sample), count)
+    drawn = []
+    for part in _in_parts(chunks):
+        with as_worker(index.workspace_id):
+            drawn.append(sketches.draw(cells, part))
 
     # Searches go on reading the old cells until this commits.
     with changing_documents(index.workspace_id):
@@ -50,9 +49,14 @@ def train(index: Index, chunks: list[int]) -> None:
         Sketch.objects.filter(index=index).delete()
         Partition.objects.filter(index=index).delete()
         partition.save(force_insert=True)
-        chunks = _embedded_chunks(index)
-        for start in range(0, len(chunks), _FILED_AT_ONCE):
-            sketches.add(chunks[start : start + _FILED_AT_ONCE])
+        for each in drawn:
+            sketches.file(index.id, each)
+        for newcomers in _in_parts(sorted(set(_embedded_chunks(index)).difference(chunks))):
+            sketches.add(newcomers)
+
+
+def _in_parts(chunks: list[int]) -> list[list[int]]:
+    return [chunks[at : at + _FILED_AT_ONCE] for at in range(0, len(chunks), _FILED_AT_ONCE)]
 
 
 def _embedded_chunks(index: Index) -> list[int]:

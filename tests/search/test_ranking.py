@@ -17,6 +17,7 @@ from search.actions import collections, documents, sharing
 from search.analysis import analyzer_for
 from search.grants import Grantees
 from search.indexing import training
+from search.indexing.lock import changing_documents
 from search.model_choice import embedder_of
 from search.models import Chunk, Index, Partition
 from search.retrieval import lists
@@ -197,3 +198,23 @@ def test_a_search_that_began_before_its_cells_were_replaced_scans_exactly(compan
     monkeypatch.setitem(lists.BUDGETS, "fewest_sketches", 0)
     monkeypatch.setitem(lists.BUDGETS, "sketch_budget", 0)
     assert retrieve(company.owner, "pump valve", mode="vector", index=earlier).hits == expected
+
+
+def test_what_changes_while_cells_are_worked_out_is_filed_as_it_ends_up(company, monkeypatch):
+    texts = company.add_all({f"r{n}": f"Bake the cake for {n} minutes." for n in range(60)})
+    with as_worker(company.id):
+        index, chunks = Index.objects.get(), list(Chunk.objects.values_list("id", flat=True))
+
+    def after_changes(workspace):
+        documents.trash_documents(company.owner, [texts["r0"].id])
+        sharing.restrict_documents(company.owner, [texts["r1"].id, texts["r2"].id], Grantees())
+        company.add("Bake the bread for an hour.")
+        return changing_documents(workspace)
+
+    monkeypatch.setattr(training, "changing_documents", after_changes)
+    training.train(index, chunks)
+    for member, readable in (company.owner, 60), (company.teammate, 58):
+        with acting_as(member):
+            filed = [each for (each,) in execute("SELECT unnest(numbers) FROM search_sketch")]
+            numbers = list(Chunk.objects.values_list("number", flat=True))
+        assert (sorted(filed), len(numbers)) == (sorted(numbers * 2), readable)
