@@ -71,7 +71,7 @@ def fill(urls: list[str], texts: list[str]) -> Any:
     admin = harness.new_workspace()
     client = harness.Client(urls[0], admin)
     collection = client.call("POST", "collections", name="Files")["id"]
-    with httpx.Client(headers={"Authorization": f"Bearer {client.key}"}) as http:
+    with httpx.Client(headers={"Authorization": f"Bearer {client.key}"}, timeout=60) as http:
         for number, text in enumerate(texts):
             form = {"collection": collection, "external_id": f"{admin.id}/{number}"}
             sent = http.post(
@@ -134,16 +134,19 @@ def seaweed(scratch: Path) -> Iterator[str]:
     address = f"127.0.0.1:{ports['s3.port']}"
     store = boto3.Session("key", "secret").client("s3", endpoint_url=f"http://{address}")
 
-    def has_bucket() -> Any:
+    def takes_files() -> Any:
         with suppress(BotoCoreError, ClientError):
-            return store.create_bucket(Bucket="files")
+            store.create_bucket(Bucket="files")
+        with suppress(BotoCoreError, ClientError):
+            return store.put_object(Bucket="files", Key="trial", Body=b"trial")
 
     with _running(
         *("weed", "server", "-s3", f"-dir={scratch}", f"-s3.config={scratch / 's3.json'}"),
         *("-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"),
+        "-master.volumeSizeLimitMB=100",
         *(f"-{name}={port}" for name, port in ports.items()),
     ):
-        eventually(has_bucket)
+        eventually(takes_files)
         yield f"http://key:secret@{address}/files"
 
 

@@ -8,8 +8,11 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 from uuid import UUID, uuid4
 
+from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
 from django.core.files.storage import default_storage
+
+FAILURES = (OSError, BotoCoreError, ClientError)  # Of a disk, and of a bucket.
 
 
 def keep(workspace: UUID, file: "File[Any]") -> str:

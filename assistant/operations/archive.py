@@ -25,6 +25,7 @@ from psycopg import sql
 
 from accounts import schema
 from accounts.errors import Refused
+from search import storage
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -66,7 +67,7 @@ def write(path: Path, owner: Owner, extra: Manifest, workspace: UUID | None = No
         with draft.open("rb") as written:
             os.fsync(written.fileno())
         draft.rename(path)
-    except OSError as error:
+    except storage.FAILURES as error:
         raise Refused(f"Cannot write {path}: {error}") from None
     finally:
         draft.unlink(missing_ok=True)

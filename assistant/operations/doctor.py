@@ -104,7 +104,10 @@ def files() -> Finding:
     named = set(
         _in_every_workspace(lambda: Version.objects.exclude(file="").values_list("file", flat=True))
     )
-    stored = {name for workspace in all_workspaces() for name in storage.names_of(workspace)}
+    try:
+        stored = {name for workspace in all_workspaces() for name in storage.names_of(workspace)}
+    except storage.FAILURES as error:
+        return Finding(f"The file store does not answer: {error}", "Check CITEWELL_S3_URL.")
     if missing := sorted(named - stored):
         return Finding(
             f"{len(missing):,} uploaded files are missing from the store, such as {missing[0]}.",

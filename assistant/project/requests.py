@@ -15,6 +15,7 @@ from accounts.tenancy import release_connection
 from assistant.launcher.roles import SPARE_THREADS, STREAMS
 from assistant.project import logs, metrics
 from assistant.project.failures import refusal
+from search import storage
 from search.parsing import MAX_FILE_BYTES
 
 logger = logging.getLogger(__name__)
@@ -68,9 +69,12 @@ class Gate:
             logger.warning("The database is unavailable", exc_info=error)
             drop_dead_connections()
             return _later(request, "The database is unavailable or full. Try again in a moment.")
-        if isinstance(error, OSError):
+        if isinstance(error, storage.FAILURES):
             logger.warning("The file store is unavailable", exc_info=error)
-            return _later(request, f"The file store is unavailable: {error.strerror}.")
+            cause = getattr(
+                error, "strerror", type(error).__name__
+            )  # A bucket's names its address.
+            return _later(request, f"The file store is unavailable: {cause}.")
         return None
 
 

@@ -177,6 +177,8 @@ STORAGES: dict[str, Any] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if (_bucket := urlsplit(setting("CITEWELL_S3_URL"))).netloc:
+    from botocore.config import Config
+
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
@@ -185,6 +187,10 @@ if (_bucket := urlsplit(setting("CITEWELL_S3_URL"))).netloc:
             "access_key": unquote(_bucket.username or "") or None,
             "secret_key": unquote(_bucket.password or "") or None,
             "region_name": setting("CITEWELL_S3_REGION"),
+            # By default, a silent store would hold a request for five minutes.
+            "client_config": Config(
+                connect_timeout=5, read_timeout=20, retries={"max_attempts": 1}
+            ),
             "max_memory_size": 8 * 2**20,
         },
     }

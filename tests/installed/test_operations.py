@@ -12,7 +12,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.test import Client
+from django.test import Client, override_settings
 
 from accounts.actions import invitations
 from accounts.database import execute
@@ -28,6 +28,7 @@ from search.models import Version
 from search.retrieval.service import retrieve
 from tests.cast import Api, ask, signed_in
 from tests.installation import MANAGE, Served, free_port
+from tests.loopback import Reply, serving
 
 QUESTION = "What is the bonus?"
 
@@ -209,6 +210,18 @@ def test_overload_is_refused_and_not_queued(firm, monkeypatch):
     assert api.post("ask/", {"question": QUESTION}).status_code == 200
     balancer = Client(headers={"Host": "10.0.0.5"})
     assert [balancer.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 200]
+
+
+def test_a_bucket_that_refuses_is_named_as_the_cause(firm):
+    with serving(lambda _: Reply(b"", 403)) as bucket:
+        options = {"endpoint_url": bucket.url, "bucket_name": "files"}
+        options |= {"access_key": "key", "secret_key": "secret", "region_name": "here"}
+        store = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+        with override_settings(STORAGES=settings.STORAGES | {"default": store}):
+            reply = Api(firm.owner).get(f"documents/{firm.bonus.id}/file/")
+            finding = doctor.files()
+    assert (reply.status_code, "file store" in reply.json()["detail"]) == (503, True)
+    assert "CITEWELL_S3_URL" in finding.fix
 
 
 def test_a_download_holds_no_database_connection(firm):
