@@ -16,7 +16,9 @@ def unseal(sealed: str) -> str:
     try:
         return _cipher().decrypt(sealed).decode() if sealed else ""
     except InvalidToken:
-        raise Refused("A stored credential needs a secret key that is lost. Set it anew.") from None
+        raise Refused(
+            "The key that this was stored with is lost. Ask the operator for help."
+        ) from None
 
 
 def _cipher() -> Fernet:

@@ -11,8 +11,9 @@ from uuid import UUID, uuid4
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
 from django.core.files.storage import default_storage
+from s3transfer.exceptions import RetriesExceededError
 
-FAILURES = (OSError, BotoCoreError, ClientError)  # Of a disk, and of a bucket.
+FAILURES = (OSError, BotoCoreError, ClientError, RetriesExceededError)  # Of a disk or a bucket.
 
 
 def keep(workspace: UUID, file: "File[Any]") -> str:

@@ -84,8 +84,9 @@ class Quoter:
         if query != question:  # Or the last question's answer would come along.
             merit = {piece: merit[piece] for piece in likely if covered[piece] >= covered[best]}
         margin = MARGIN_WHEN_SURE if own[best] > SURE_LOGIT else MARGIN
-        relevant = list(_relevant(passages, logits, held, asked))
         chosen = _choose(merit, pieces, margin)
+        wanted = {best.hit.chunk, *(hit.chunk for hit in _relevant(passages, logits, held, asked))}
+        relevant = [hit for hit in passages if hit.chunk in wanted]
         return Weighing(passages, chosen, confidence, passage_coverage, relevant)
 
     def _logits(self, query: str, texts: list[str]) -> list[float]:

@@ -13,13 +13,13 @@ class Variable(NamedTuple):
 
 
 VARIABLES = {
-    "CITEWELL_DATA_DIR": Variable("All state", unset="The user's data folder"),
+    "CITEWELL_DATA_DIR": Variable("All state", unset="`~/.local/share/citewell`"),
     "CITEWELL_DOWNLOADS_DIR": Variable("Programs and models", unset="`downloads` in it"),
     "CITEWELL_PUBLIC_URL": Variable(
         "The address that people use. With `https://`, cookies are secure and HSTS is on"
     ),
     "CITEWELL_SECRET_KEY": Variable(
-        "Signs sessions and encrypts stored credentials. It cannot be changed later",
+        "Signs sessions and encrypts stored credentials. The same for every command and host",
         unset="Generated",
     ),
     "DATABASE_URL": Variable("Postgres, as the role that owns the tables", unset="Embedded"),

@@ -10,6 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts.errors import Refused
 from assistant.launcher import servers
 from assistant.operations import archive
+from assistant.project.schema import record_key
 
 # What any command leaves in a data directory before it has stored anything.
 _HARMLESS = {"downloads", "secret-key", "embedded-password", "locks", "format", "lost+found"}
@@ -45,6 +46,7 @@ def restore(path: Path) -> archive.Manifest:
                 stored = [m for m in archive.models() if m._meta.db_table in manifest["tables"]]
                 for statement in connections["owner"].ops.sequence_reset_sql(no_style(), stored):
                     owner.execute(statement.encode())
+                record_key(owner, manifest["secret_key"])
                 owner.execute("ANALYZE")
                 key_file.touch(0o600)
                 key_file.write_text(manifest["secret_key"])

@@ -9,23 +9,13 @@ from psycopg import sql
 
 from accounts.actions.workspaces import check_slug
 from accounts.errors import Conflict
-from accounts.models import SignOn
 from accounts.sealing import seal, unseal
-from accounts.tenancy import as_worker
-from assistant.models import LanguageModel
-from assistant.operations import archive
-from search.models import Index, Source
+from assistant.operations import archive, credentials
 
 # Numbered rows that other columns name without a foreign key.
 _LOOSE_REFERENCES = {
     "search_posting": {"audience": "search_audience"},
     "search_sketch": {"audience": "search_audience"},
-}
-_SEALED: dict[Any, list[str]] = {
-    SignOn: ["sealed_secret"],
-    LanguageModel: ["sealed_key"],
-    Source: ["sealed_secret"],
-    Index: ["embedder", "reranker"],
 }
 # Sign-ins belong to the installation, and allowances to its operator.
 _LEFT_BEHIND = "accounts_allowance"
@@ -45,15 +35,8 @@ _SPARE_IDS = 1_000_000  # For rows that others insert while a range is being res
 
 def export_workspace(workspace: UUID, path: Path) -> archive.Manifest:
     """Its stored credentials are in the file in the clear: the installation's key must not be."""
-    with as_worker(workspace):
-        values = [
-            v
-            for model, names in _SEALED.items()
-            for row in model.objects.values_list(*names)
-            for v in row
-        ]
-    sealed = {value["key"] if isinstance(value, dict) else value for value in values}
-    extra = {"kind": "export", "id": str(workspace), "secrets": {s: unseal(s) for s in sealed if s}}
+    secrets = {sealed: unseal(sealed) for sealed in credentials.sealed_in(workspace)}
+    extra = {"kind": "export", "id": str(workspace), "secrets": secrets}
     with archive.connect() as owner:
         return archive.write(path, owner, extra, workspace)
 
@@ -72,7 +55,8 @@ def import_workspace(path: Path, slug: str | None = None) -> archive.Manifest:
         _require_new(owner)
         owner.execute(_RENEW_SIGN_INS)
         owner.execute("UPDATE new_search_job SET embedded_to = 0")  # It names a chunk by its id.
-        _reseal(owner, manifest["secrets"])
+        resealed = {old: seal(secret) for old, secret in manifest["secrets"].items()}
+        credentials.replace(owner, resealed, "new_")
         _renumber(owner, models)
 
         owner.execute("SET CONSTRAINTS ALL DEFERRED")
@@ -108,22 +92,6 @@ def _require_new(owner: archive.Owner) -> None:
             else "Give another --slug."
         )
         raise Conflict(f"There is already a workspace called {slug}. {advice}")
-
-
-def _reseal(owner: archive.Owner, secrets: dict[str, str]) -> None:
-    for model, names in _SEALED.items():
-        for name in names:
-            kind = "jsonb" if model is Index else "text"
-            for old, secret in secrets.items():
-                change = "UPDATE {} SET {} = replace({}::text, %s, %s)::" + kind
-                _run(
-                    owner,
-                    change,
-                    f"new_{model._meta.db_table}",
-                    name,
-                    name,
-                    values=[old, seal(secret)],
-                )
 
 
 def _renumber(owner: archive.Owner, models: list[Any]) -> None:

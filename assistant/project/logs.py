@@ -9,14 +9,15 @@ from datetime import UTC, datetime
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 # These put a path or an exception's own words into the message.
 _FIXED_MESSAGES = {"django.request": "A request failed", "celery.app.trace": "A task failed"}
-_SERVER = "gunicorn.error"  # With an exception, it names the request's path and query.
+_FAILED_IN_GUNICORN = "Error handling request"  # Its path and query follow.
 
 
 class JsonLines(logging.Formatter):
     """An exception's message can quote its input, so only its type and its place are kept."""
 
     def format(self, record: logging.LogRecord) -> str:
-        source = "django.request" if record.name == _SERVER and record.exc_info else record.name
+        is_request = str(record.msg).startswith(_FAILED_IN_GUNICORN)
+        source = "django.request" if is_request else record.name
         entry: dict[str, object] = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),

@@ -71,9 +71,8 @@ class Gate:
             return _later(request, "The database is unavailable or full. Try again in a moment.")
         if isinstance(error, storage.FAILURES):
             logger.warning("The file store is unavailable", exc_info=error)
-            cause = getattr(
-                error, "strerror", type(error).__name__
-            )  # A bucket's names its address.
+            # A bucket's own words would give its address away.
+            cause = getattr(error, "strerror", None) or type(error).__name__
             return _later(request, f"The file store is unavailable: {cause}.")
         return None
 

@@ -10,7 +10,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import connections
+from django.db import OperationalError, connections
 from django.db.migrations.loader import MigrationLoader
 from django.utils.crypto import salted_hmac
 from psycopg import sql
@@ -29,6 +29,10 @@ _OTHER_SHAPE = (
     "The database is not prepared for this release of Citewell and the role {role}. Use the "
     "release and settings that it runs with, or upgrade it with `citewell prepare`."
 )
+_NO_ROLE = (
+    "Cannot connect as the application's role. Check CITEWELL_APP_DATABASE_URL or, if it is "
+    "unset, run `citewell prepare`."
+)
 
 
 class _Stamp(NamedTuple):
@@ -44,22 +48,24 @@ def ensure_current(*, upgrade: bool = False, repair: bool = False, new_key: bool
     application = conninfo_to_dict(installation.database_url)
     role = str(application["user"])
     rules = schema.rules(sql.Identifier(role).as_string())
-    wanted = _Stamp(salted_hmac("stamp", "", algorithm="sha256").hexdigest(), _shape(rules))
+    wanted = _Stamp(_mark_of(settings.SECRET_KEY), _shape(rules))
     url = installation.owner_database_url or installation.database_url
     try:
         with psycopg.connect(url, autocommit=True) as owner:
-            found = _stamp(owner)
-            if found == wanted and not repair:
+            if _stamp(owner) == wanted and not upgrade:
                 return
-            if found.key not in ("", wanted.key) and not new_key:
-                raise CannotStart(_OTHER_KEY)
-            if not installation.owner_database_url or (found.shape and not upgrade):
-                raise CannotStart(_OTHER_SHAPE.format(role=role))
             with psycopg.connect(url) as guard:
                 guard.execute("SELECT pg_advisory_xact_lock(%s)", [_UPGRADE_LOCK])
-                if _stamp(owner) != wanted or repair:
-                    if not installation.external_app_url:
-                        _ensure_role(owner, role, str(application["password"]))
+                found = _stamp(owner)
+                if found.key not in ("", wanted.key) and not new_key:
+                    raise CannotStart(_OTHER_KEY)
+                is_stale = found != wanted or repair
+                may_change = installation.owner_database_url and (upgrade or not found.shape)
+                if is_stale and not may_change:
+                    raise CannotStart(_OTHER_SHAPE.format(role=role))
+                if not installation.external_app_url:
+                    _ensure_role(owner, role, str(application["password"]))
+                if is_stale:
                     _upgrade(owner, rules, wanted)
     except (psycopg.OperationalError, psycopg.errors.InsufficientPrivilege) as error:
         raise CannotStart(f"Cannot use the database: {error}") from None
@@ -72,7 +78,18 @@ def require_fit() -> None:
         schema.require_restricted_role()
     except ImproperlyConfigured as error:
         raise CannotStart(str(error)) from None
+    except OperationalError:
+        raise CannotStart(_NO_ROLE) from None
     release_connection()
+
+
+def record_key(owner: psycopg.Connection, secret_key: str) -> None:
+    """For restored tables, which have no rules yet."""
+    _record(owner, _Stamp(_mark_of(secret_key)))
+
+
+def _mark_of(secret_key: str) -> str:
+    return salted_hmac("stamp", "", secret_key, algorithm="sha256").hexdigest()
 
 
 def _shape(rules: str) -> str:

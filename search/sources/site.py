@@ -57,7 +57,9 @@ class Site:
                     seen.add(link)
                     waiting.append((link, follows))
         if listing.faults and listing.stamps:
-            self._look_for_gone({httpx.URL(name) for name in self._known} - seen, listing)
+            unlisted = (name for name in self._known if name not in listing.stamps)
+            allowed = {httpx.URL(name) for name in unlisted if robots.can_fetch("Citewell", name)}
+            self._look_for_gone(allowed - seen, listing)
         return listing
 
     def _look_for_gone(self, unvisited: set[httpx.URL], listing: Listing) -> None:

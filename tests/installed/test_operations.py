@@ -57,6 +57,9 @@ def test_a_backup_taken_while_serving_carries_on_elsewhere(firm, tmp_path):
     assert "Restored and verified" in restored.stdout, restored.stderr
     assert "is not empty" in elsewhere.run("restore", tmp_path / "all.zip").stderr
 
+    rekeyed = Served(tmp_path / "data", CITEWELL_SECRET_KEY="another")
+    assert "another secret key" in rekeyed.run("prepare").stderr
+
     (tmp_path / "new.txt").write_text("The bonus is paid in March.")
     script = f"""
 from django.core.management import call_command
@@ -71,6 +74,11 @@ print(connection_of(UUID("{firm.id}")).endpoint.key, doctor.policies(), doctor.f
     used = elsewhere.run("shell", "--no-imports", "-c", script)
     assert all(each in used.stdout for each in ("900 euros", "in March", "sk-7x")), used.stderr
     assert used.stdout.count("fix=''") == 2
+
+    assert "to set again" in rekeyed.run("prepare", "--new-key").stdout
+    used = rekeyed.run("shell", "--no-imports", "-c", script)
+    assert ("900 euros" in used.stdout, "sk-7x" in used.stdout) == (True, False)
+    assert used.returncode == 0, used.stderr
 
 
 def test_a_restore_refuses_a_data_directory_in_use(database, tmp_path):

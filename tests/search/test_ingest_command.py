@@ -38,5 +38,5 @@ def test_deleting_spares_what_came_from_elsewhere(company, ingest):
     shared = {"collection": company.collection.name}
     ingest("one", {"a.txt": "Note one.", "b.txt": "Note two."}, **shared)
     ingest("other", {"c.txt": "Note three."}, **shared)
-    ingest("one", {"b.txt": None}, delete=True, **shared)
+    assert "1 came from other folders" in ingest("one", {"b.txt": None}, delete=True, **shared)
     assert sorted(found(company.owner, "note")) == ["a.txt", "api", "c.txt"]

@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from accounts import commands
 from assistant import first_run
+from assistant.operations import credentials
 from assistant.project.schema import ensure_current, require_fit
 from assistant.workspaces import prepare_models
 
@@ -16,11 +17,17 @@ class Command(commands.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="for the set-up link")
         parser.add_argument("--repair", action="store_true", help="lay every policy again")
-        parser.add_argument("--new-key", action="store_true", help="the old secret key is lost")
+        parser.add_argument(
+            "--new-key",
+            action="store_true",
+            help="go on with another secret key, and without the stored credentials",
+        )
 
     def handle(self, url: str, repair: bool, new_key: bool, **_: Any) -> None:
         ensure_current(upgrade=True, repair=repair, new_key=new_key)
         require_fit()
+        if new_key:
+            self.stdout.write(f"Stored credentials to set again: {credentials.forget_unreadable()}")
         prepare_models("en")
         if first_run.is_pending():
             link = first_run.link(settings.PUBLIC_URL or url)

@@ -49,10 +49,16 @@ class Command(MemberCommand):
                     outcomes[name] = _send(member, target, name, file)
                 except (Refused, OSError) as error:
                     failures[name] = str(error)
+            _mark(target, origin, list(outcomes))
             task = progress.add_task("Indexing", total=len(files))
             for left in jobs_left(member.workspace_id, target.id):
                 progress.update(task, completed=len(files) - left)
-        known = _held(target, origin, list(outcomes))
+        with acting_as(member):
+            held = access.documents().filter(collection=target).exclude(ingested_from="")
+            known = list(
+                held.filter(ingested_from=origin).values_list("id", "external_id", "error")
+            )
+            foreign = held.exclude(ingested_from=origin).count()
         failures |= {name: error for _, name, error in known if error and name in files}
 
         counts = Counter(outcome for name, outcome in outcomes.items() if name not in failures)
@@ -60,6 +66,8 @@ class Command(MemberCommand):
         self.stdout.write(printable(f"{target}: {summary}."))
         if path.is_dir():
             self._settle([id for id, name, _ in known if name not in files], member, delete)
+        if delete and foreign:
+            self.stdout.write(f"{foreign} came from other folders, and were left alone.")
         if failures:
             lines = (f"  {name}: {reason}" for name, reason in sorted(failures.items()))
             raise CommandError(printable("\n".join([f"{len(failures)} not read:", *lines])))
@@ -91,12 +99,11 @@ def _collection_for(member: Member, origin: str, folder: str, name: str | None) 
         return collection
 
 
-def _held(collection: Collection, origin: str, sent: list[str]) -> list[Any]:
-    """All that this folder has given the collection, which may also hold others' documents."""
+def _mark(collection: Collection, origin: str, sent: list[str]) -> None:
+    """The collection may also hold documents from elsewhere, which `--delete` must spare."""
     with as_worker(collection.workspace_id):
-        held = collection.documents.filter(trashed_at=None)
-        held.filter(external_id__in=sent).exclude(ingested_from=origin).update(ingested_from=origin)
-        return list(held.filter(ingested_from=origin).values_list("id", "external_id", "error"))
+        held = collection.documents.filter(trashed_at=None, external_id__in=sent)
+        held.exclude(ingested_from=origin).update(ingested_from=origin)
 
 
 def _send(member: Member, collection: Collection, name: str, path: Path) -> str:
