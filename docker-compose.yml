@@ -24,7 +24,7 @@ x-citewell: &citewell
 services:
   prepare:
     <<: *citewell
-    command: [prepare, --url, "http://127.0.0.1:8000"]
+    command: [prepare]
     restart: "no"
     depends_on:
       postgres: { condition: service_healthy }

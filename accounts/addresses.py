@@ -9,4 +9,6 @@ def absolute(request: HttpRequest, path: str = "") -> str:
 
 def for_terminal(path: str) -> str:
     """A command has no request to learn the address from."""
-    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"
+    left = settings.INSTALLATION.address_file
+    local = left.read_text() if left.exists() else "http://127.0.0.1:8000"
+    return f"{settings.PUBLIC_URL or local}{path}"

@@ -24,7 +24,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from assistant.launcher.embedded_postgres import unprivileged
 from benchmarks import harness
-from tests.installation import Process, eventually, free_port, is_ready
+from tests.installation import MANAGE, Process, eventually, free_port, is_ready
 
 
 def main() -> None:
@@ -48,6 +48,8 @@ def main() -> None:
         def host() -> dict[str, str]:
             return shared | {"CITEWELL_DATA_DIR": tempfile.mkdtemp(dir=scratch)}
 
+        as_owner = host() | {"DATABASE_URL": settings.INSTALLATION.owner_database_url}
+        subprocess.run([*MANAGE, "prepare"], env=as_owner, stdout=subprocess.DEVNULL, check=True)
         ports = [str(free_port()) for _ in range(2)]
         urls = [f"http://127.0.0.1:{port}" for port in ports]
         for role in (

@@ -50,6 +50,7 @@ def _dispatch(name: str = "--help", *arguments: str) -> None:
             management.start_role()
             roles.worker(options.threads)
         case "scheduler":
+            management.start_role()
             roles.scheduler()
 
 

@@ -73,6 +73,11 @@ class Installation:
         return self.data_dir / "files"
 
     @property
+    def address_file(self) -> Path:
+        """Where `serve` leaves its address, for the links that other commands print."""
+        return self.data_dir / "address"
+
+    @property
     def tesseract(self) -> Path:
         return self.program("tesseract")
 
@@ -116,8 +121,6 @@ class Installation:
             return self.external_app_url
         owner = urlsplit(self.owner_database_url or "")
         database = unquote(owner.path.removeprefix("/"))
-        if owner.scheme not in {"postgres", "postgresql"} or not database:
-            raise CannotStart("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME.")
         password = hmac.new(self.secret_key.encode(), b"database role", "sha256").hexdigest()
         address = owner.netloc.rpartition("@")[2]
         return owner._replace(netloc=f"{quote(database)}_app:{password}@{address}").geturl()

@@ -5,6 +5,7 @@ import atexit
 import gc
 import os
 from pathlib import Path
+from typing import Any
 
 from assistant.launcher.errors import CannotStart
 from assistant.launcher.installation import Installation
@@ -39,7 +40,7 @@ def set_up_django() -> None:
 
 
 def start_role() -> None:
-    """For the web server and the worker, whose servers are somebody else's to start."""
+    """For the long-running parts, whose Postgres and Redis are somebody else's to start."""
     set_up_django()
     from assistant.project.schema import require_fit
 
@@ -64,7 +65,7 @@ def run(name: str, arguments: list[str]) -> None:
     argv = ["citewell", name, *arguments]
     uses_database = name in own_commands() or name in DJANGO_DATABASE_COMMANDS
     if not getattr(command, "needs_servers", uses_database):
-        command.run_from_argv(argv)
+        _execute(command, argv)
         return
     if {"-h", "--help"} & set(arguments):
         command.create_parser("citewell", name).parse_args(arguments)
@@ -73,4 +74,24 @@ def run(name: str, arguments: list[str]) -> None:
 
         if getattr(command, "needs_fit_database", True):
             require_fit()
+        _execute(command, argv)
+
+
+def _execute(command: Any, argv: list[str]) -> None:
+    """A failure of what the operator has set up is told in one line."""
+    try:
         command.run_from_argv(argv)
+    except Exception as error:
+        import psycopg
+
+        from search import storage
+
+        cause = error.__cause__ or error
+        if isinstance(cause, psycopg.errors.InsufficientPrivilege):
+            advice = "DATABASE_URL must name the database's owner, and pgvector be installed in it."
+            raise CannotStart(f"{cause.diag.message_primary}. {advice}") from None
+        if isinstance(cause, psycopg.OperationalError):
+            raise CannotStart(f"Cannot use the database: {cause}") from None
+        if isinstance(error, storage.FAILURES):
+            raise CannotStart(f"Cannot read or store a file: {error}") from None
+        raise

@@ -28,9 +28,10 @@ def serve(host: str, port: int) -> None:
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         _claim(installation, stack)
         _require_free_port(host, port)
+        installation.address_file.write_text(url)
         stack.enter_context(servers.running(installation))
         stack.callback(_stop, children)
-        children.append(Child("prepare", "--url", url))
+        children.append(Child("prepare"))
         if children[0].process.wait():
             raise CannotStart("Citewell did not start.")
         children.pop().stop()

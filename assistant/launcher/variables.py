@@ -1,6 +1,7 @@
 """Every setting. docs/configuration.md is written from this table."""
 
 import os
+import re
 from typing import NamedTuple
 
 from assistant.launcher.errors import CannotStart
@@ -16,7 +17,8 @@ VARIABLES = {
     "CITEWELL_DATA_DIR": Variable("All state", unset="`~/.local/share/citewell`"),
     "CITEWELL_DOWNLOADS_DIR": Variable("Programs and models", unset="`downloads` in it"),
     "CITEWELL_PUBLIC_URL": Variable(
-        "The address that people use. With `https://`, cookies are secure and HSTS is on"
+        "The address that people use, with no path. With `https://`, cookies are secure, and "
+        "browsers keep to HTTPS for that host and those under it, for a year"
     ),
     "CITEWELL_SECRET_KEY": Variable(
         "Signs sessions and encrypts stored credentials. The same for every command and host",
@@ -54,8 +56,27 @@ VARIABLES = {
 }
 
 
+_POSTGRES = "postgresql://USER:PASSWORD@HOST/NAME"
+# An example of each address, and what it must match.
+_ADDRESSES = {
+    "CITEWELL_PUBLIC_URL": ("https://HOST, with no path", r"https?://[^/?#@]+/?"),
+    "DATABASE_URL": (_POSTGRES, r"postgres(ql)?://[^/?#]*/[^/?#@]+(\?.*)?"),
+    "CITEWELL_APP_DATABASE_URL": (_POSTGRES, r"postgres(ql)?://[^/?#]+@[^/?#]*/[^/?#@]+(\?.*)?"),
+    "REDIS_URL": ("redis://:PASSWORD@HOST", r"(rediss?|unix)://.+"),
+    # With no key, boto3 would go looking for one, at the cloud's metadata address too.
+    "CITEWELL_S3_URL": ("https://KEY:SECRET@HOST/BUCKET", r"https?://[^/:]+:[^/?#]+@[^/]+/[^/]+/?"),
+    "CITEWELL_LLM_URL": ("https://HOST/v1", r"https?://.+"),
+    "CITEWELL_SMTP_URL": ("smtp://USER:PASSWORD@HOST:587", r"smtps?://[^/?#]+/?"),
+}
+
+
 def setting(name: str) -> str:
-    return os.environ.get(name) or VARIABLES[name].default
+    value = os.environ.get(name) or VARIABLES[name].default
+    example, pattern = _ADDRESSES.get(name, ("", "(?s).*"))
+    if value and not re.fullmatch(pattern, value):
+        advice = " Percent-encode any / ? # or @ in the password." * ("@" in example)
+        raise CannotStart(f"{name} must look like {example}.{advice}")
+    return value
 
 
 def number(name: str) -> int:

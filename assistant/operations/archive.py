@@ -94,7 +94,9 @@ def opened(path: Path, kind: str) -> Iterator[tuple[ZipFile, Manifest]]:
         if damaged := archive.testzip():
             raise BadZipFile(f"{damaged} is damaged")
         manifest = json.loads(archive.read(MANIFEST))
-    except (OSError, BadZipFile, KeyError, ValueError, EOFError, zlib.error) as error:
+    except OSError as error:
+        raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+    except (BadZipFile, KeyError, ValueError, EOFError, zlib.error) as error:
         raise Refused(f"{path} is not a whole Citewell {kind}: {error}") from None
     with archive:
         known = MigrationLoader(None).graph.nodes
@@ -103,7 +105,7 @@ def opened(path: Path, kind: str) -> Iterator[tuple[ZipFile, Manifest]]:
         ):
             raise Refused(f"{path} was made by a newer Citewell. Upgrade this one first.")
         if manifest["kind"] != kind:
-            raise Refused(f"{path} is a Citewell {manifest['kind']}, and this takes a {kind}.")
+            raise Refused(f"{path} is a Citewell {manifest['kind']}, not a Citewell {kind}.")
         yield archive, manifest
 
 

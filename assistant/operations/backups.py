@@ -18,6 +18,8 @@ _HARMLESS = {"downloads", "secret-key", "embedded-password", "locks", "format", 
 
 def back_up(path: Path) -> archive.Manifest:
     with archive.connect() as owner:
+        if not owner.execute("SELECT FROM accounts_workspace").rowcount:
+            raise Refused("There is nothing to back up. Check CITEWELL_DATA_DIR and DATABASE_URL.")
         return archive.write(path, owner, {"kind": "backup", "secret_key": settings.SECRET_KEY})
 
 
@@ -38,8 +40,9 @@ def restore(path: Path) -> archive.Manifest:
                 "Set it to that, or unset it."
             )
         with servers.running(installation):
+            _require_empty_database()
+            archive.load_files(source)  # First, so that a bucket's refusal leaves nothing to undo.
             _make_tables(manifest)
-            archive.load_files(source)
             with archive.connect() as owner:
                 for table in manifest["tables"]:
                     archive.load_table(source, manifest, owner, table, table)
@@ -53,10 +56,13 @@ def restore(path: Path) -> archive.Manifest:
     return manifest
 
 
-def _make_tables(manifest: archive.Manifest) -> None:
+def _require_empty_database() -> None:
     with archive.connect() as owner:
         if owner.execute("SELECT to_regclass('django_migrations')").fetchone() != (None,):
             raise Refused("The database is not empty. Restore into a new one.")
         owner.execute("CREATE EXTENSION IF NOT EXISTS vector")
+
+
+def _make_tables(manifest: archive.Manifest) -> None:
     MigrationExecutor(connections["owner"]).migrate(list(map(tuple, manifest["migrations"])))
     connections["owner"].close()

@@ -8,7 +8,11 @@ from datetime import UTC, datetime
 
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 # These put a path or an exception's own words into the message.
-_FIXED_MESSAGES = {"django.request": "A request failed", "celery.app.trace": "A task failed"}
+_FIXED_MESSAGES = {
+    "django.request": "A request failed",
+    "django.security.DisallowedHost": "A request named a host that CITEWELL_PUBLIC_URL does not",
+    "celery.app.trace": "A task failed",
+}
 _FAILED_IN_GUNICORN = "Error handling request"  # Its path and query follow.
 
 

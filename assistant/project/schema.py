@@ -26,8 +26,8 @@ _OTHER_KEY = (
     "is lost, `citewell prepare --new-key` goes on without the stored credentials."
 )
 _OTHER_SHAPE = (
-    "The database is not prepared for this release of Citewell and the role {role}. Use the "
-    "release and settings that it runs with, or upgrade it with `citewell prepare`."
+    "The database is not prepared for this release of Citewell, the role {role} and this file "
+    "store. Use the release and settings that it runs with, or change it with `citewell prepare`."
 )
 _NO_ROLE = (
     "Cannot connect as the application's role. Check CITEWELL_APP_DATABASE_URL or, if it is "
@@ -95,7 +95,9 @@ def _mark_of(secret_key: str) -> str:
 def _shape(rules: str) -> str:
     folders = [Path(apps.get_app_config(app).path) for app in schema.APPS]
     migrations = sorted(path.name for app in folders for path in app.glob("migrations/0*.py"))
-    return hashlib.sha256(" ".join([rules, *migrations]).encode()).hexdigest()
+    # A host that lacked the bucket's setting would keep uploads on a disk of its own.
+    bucket = settings.STORAGES["default"]["OPTIONS"].get("bucket_name", "")
+    return hashlib.sha256(" ".join([rules, bucket, *migrations]).encode()).hexdigest()
 
 
 def _stamp(database: psycopg.Connection) -> _Stamp:

@@ -184,8 +184,8 @@ if (_bucket := urlsplit(setting("CITEWELL_S3_URL"))).netloc:
         "OPTIONS": {
             "endpoint_url": f"{_bucket.scheme}://{_bucket.netloc.rpartition('@')[2]}",
             "bucket_name": _bucket.path.strip("/"),
-            "access_key": unquote(_bucket.username or "") or None,
-            "secret_key": unquote(_bucket.password or "") or None,
+            "access_key": unquote(_bucket.username or ""),
+            "secret_key": unquote(_bucket.password or ""),
             "region_name": setting("CITEWELL_S3_REGION"),
             # By default, a silent store would hold a request for five minutes.
             "client_config": Config(

@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from accounts.scim.views import Scim
 from accounts.views.urls import outside_workspaces
 from assistant.api import mcp, openai
-from assistant.project import failures, metrics, reference
+from assistant.project import failures, reference
 from assistant.views.first_run import SetUp
 
 api: list[URLPattern | URLResolver] = [
@@ -26,7 +26,6 @@ urlpatterns = [
     path("scim/v2/<path:path>", Scim.as_view()),
     path("api/", reference.page, name="api-reference"),
     path("set-up/<str:token>/", SetUp.as_view(), name="set-up"),
-    path("metrics", metrics.view),
     *outside_workspaces,
 ]
 

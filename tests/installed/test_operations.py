@@ -20,6 +20,8 @@ from accounts.errors import Conflict
 from accounts.tenancy import all_workspaces, as_worker
 from assistant.actions.endpoints import set_language_model
 from assistant.endpoints import connection_of
+from assistant.launcher.errors import CannotStart
+from assistant.launcher.variables import setting
 from assistant.operations import archive, doctor
 from assistant.project import requests
 from assistant.project.logs import JsonLines
@@ -145,11 +147,40 @@ def citewell(*arguments, **environment):
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("command", [("doctor",), ("worker",), ("web", "--port", free_port())])
+@pytest.mark.parametrize(
+    "command", [("doctor",), ("worker",), ("scheduler",), ("web", "--port", free_port())]
+)
 def test_another_secret_key_is_refused_and_locks_nobody_out(database, command):
     refused = citewell(*command, CITEWELL_SECRET_KEY="another")
     assert (refused.returncode > 0, "another secret key" in refused.stderr) == (True, True)
     psycopg.connect(settings.INSTALLATION.database_url).close()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CITEWELL_PUBLIC_URL", "kb.example"),
+        ("CITEWELL_PUBLIC_URL", "https://kb.example/kb"),
+        ("CITEWELL_APP_DATABASE_URL", "postgres://app:a/p#w@127.0.0.1/cw"),
+        ("CITEWELL_S3_URL", "http://127.0.0.1/files"),
+        ("REDIS_URL", "127.0.0.1:6379"),
+    ],
+)
+def test_a_malformed_address_is_refused_by_name(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(CannotStart, match=f"{name} must look like"):
+        setting(name)
+
+
+def test_a_host_with_another_file_store_is_refused(database):
+    with serving(lambda _: Reply(b"", 403)) as bucket:
+        address = f"{bucket.url.replace('//', '//key:secret@')}/files"
+        assert "this file store" in citewell("workspace", "list", CITEWELL_S3_URL=address).stderr
+
+
+def test_a_mistyped_data_directory_gives_no_empty_backup(tmp_path):
+    refused = Served(tmp_path / "typo").run("backup", tmp_path / "all.zip")
+    assert (refused.returncode, "nothing to back up" in refused.stderr) == (1, True)
 
 
 def test_only_prepare_changes_a_database_of_another_release(firm, tmp_path):
@@ -187,7 +218,7 @@ def test_a_data_directory_of_another_format_is_refused_with_the_way_forward(
 
 def test_metrics_take_a_token_and_count_requests_by_route(firm):
     Api(firm.owner).get(f"documents/{firm.bonus.id}/")
-    client = Client(headers={"Host": "localhost"})
+    client = Client(headers={"Host": "10.0.0.5"})
     assert client.get("/metrics").status_code == 404
     text = client.get("/metrics", headers={"Authorization": "Bearer for-metrics"}).text
     assert (

@@ -64,6 +64,7 @@ def test_it_survives_its_children_and_its_own_death_and_stops_everything(install
         assert "Sign in" in httpx.get(installed.url, follow_redirects=True).text
         assert httpx.get(f"{installed.url}/static/app.css").is_success
         assert stat.S_IMODE(data_dir.stat().st_mode) == 0o700
+        assert installed.run("sign-in-link", "a@example.com").stdout.startswith(installed.url)
         assert "already running" in installed.run("serve", "--port", "1").stderr
 
         for child in psutil.Process(installed.process.pid).children():

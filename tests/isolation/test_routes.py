@@ -36,7 +36,7 @@ LEVELS = {
 PUBLIC = {
     *("", "sign-in/", "sign-out/", "forgotten/", "sign-on/", "sign-on/done/"),
     *("join/<slug>/<secret>/", "reset/<id>/<token>/", "set-up/<token>/"),
-    *("api/", "api/v1/schema/", "metrics"),
+    *("api/", "api/v1/schema/"),
 }
 # "level" holds for every method or action but those named after it.
 API = {

@@ -1,9 +1,9 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandParser
 
 from accounts import commands
+from accounts.addresses import for_terminal
 from assistant import first_run
 from assistant.operations import credentials
 from assistant.project.schema import ensure_current, require_fit
@@ -15,7 +15,6 @@ class Command(commands.Command):
     needs_fit_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--url", default="http://127.0.0.1:8000", help="for the set-up link")
         parser.add_argument("--repair", action="store_true", help="lay every policy again")
         parser.add_argument(
             "--new-key",
@@ -23,14 +22,14 @@ class Command(commands.Command):
             help="go on with another secret key, and without the stored credentials",
         )
 
-    def handle(self, url: str, repair: bool, new_key: bool, **_: Any) -> None:
+    def handle(self, repair: bool, new_key: bool, **_: Any) -> None:
         ensure_current(upgrade=True, repair=repair, new_key=new_key)
         require_fit()
         if new_key:
             self.stdout.write(f"Stored credentials to set again: {credentials.forget_unreadable()}")
         prepare_models("en")
         if first_run.is_pending():
-            link = first_run.link(settings.PUBLIC_URL or url)
+            link = first_run.link(for_terminal(""))
             self.stdout.write(
                 f"To create the first workspace, open this link once:\n\n  {link}\n\n"
             )

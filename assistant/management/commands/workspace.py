@@ -52,7 +52,7 @@ class Command(commands.Command):
         allow.add_argument("--max-megabytes", type=_quota, metavar="N", help="0 for no limit")
         action("export", "write it to a file", "slug", "path")
         action("import", "add an exported one", "path").add_argument(
-            "--slug", help="if its own is taken here"
+            "--slug", help="if another workspace here has its own"
         )
         erase = action("erase", "erase it for good", "slug")
         erase.add_argument("--yes", action="store_true", help="confirm")
@@ -85,7 +85,11 @@ class Command(commands.Command):
             allowance, _ = Allowance.objects.update_or_create(defaults=changes)
             if changes:
                 audit.record(None, "workspace.allowance_changed", None, **changes)
-        return "\n".join(f"{name}: {getattr(allowance, name) or 'none'}" for name in ALLOWED)
+        values = {name: getattr(allowance, name) or "none" for name in ALLOWED}
+        return "\n".join(
+            f"{name}: {' '.join(value) if isinstance(value, list) else value}"
+            for name, value in values.items()
+        )
 
     def do_export(self, slug: str, path: Path, **_: Any) -> str:
         manifest = transfers.export_workspace(commands.find_workspace(slug).id, path)
