@@ -290,7 +290,7 @@ class Migration(migrations.Migration):
                 ('text', models.TextField()),
                 ('audience', accounts.models.tenant.TenantKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, orphans='NO ACTION', related_name='+', to='search.audience')),
                 ('workspace', accounts.models.tenant.WorkspaceKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='accounts.workspace')),
-                ('document', accounts.models.tenant.TenantKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, orphans='CASCADE', related_name='+', to='search.document')),
+                ('document', accounts.models.tenant.TenantKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, orphans='CASCADE', related_name='+', to='search.document')),
                 ('index', accounts.models.tenant.TenantKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, orphans='CASCADE', related_name='+', to='search.index')),
                 ('version', accounts.models.tenant.TenantKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, orphans='CASCADE', related_name='+', to='search.version')),
             ],
@@ -360,6 +360,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='chunk',
             index=models.Index(fields=['audience', 'index'], name='chunks_by_audience'),
+        ),
+        migrations.AddIndex(
+            model_name='chunk',
+            index=models.Index(fields=['document'], include=('index', 'number', 'audience', 'workspace'), name='chunks_by_document'),
         ),
         migrations.AddConstraint(
             model_name='chunk',

@@ -55,7 +55,7 @@ class Chunk(TenantModel):
 
     index = TenantKey(Index, related_name="+", db_index=False)
     number = models.PositiveIntegerField()
-    document = TenantKey(Document, related_name="+")
+    document = TenantKey(Document, related_name="+", db_index=False)
     version = TenantKey(Version, related_name="+", db_index=False)
     audience = TenantKey(Audience, "NO ACTION", null=True, related_name="+", db_index=False)
     page = models.PositiveIntegerField(null=True)
@@ -75,6 +75,12 @@ class Chunk(TenantModel):
         indexes = [
             models.Index(fields=["version", "id"], name="chunks_in_order"),
             models.Index(fields=["audience", "index"], name="chunks_by_audience"),
+            # With all that a filter and the policies ask of a chunk, so that no row is read.
+            models.Index(
+                fields=["document"],
+                include=["index", "number", "audience", "workspace"],
+                name="chunks_by_document",
+            ),
         ]
 
 

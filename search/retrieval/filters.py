@@ -8,6 +8,8 @@ from uuid import UUID
 
 import orjson
 
+NAMED_DOCUMENTS = "d.id = ANY (%(documents)s::uuid[])"
+
 
 @dataclass(frozen=True, slots=True)
 class Filters:
@@ -25,7 +27,7 @@ class Filters:
 
     def document_conditions(self) -> tuple[str, ...]:
         conditions = {
-            "d.id = ANY (%(documents)s::uuid[])": self.documents,
+            NAMED_DOCUMENTS: self.documents,
             "d.file_type = ANY (%(file_types)s::text[])": self.file_types,
             "d.updated_at >= %(updated_after)s": self.updated_after,
             "d.updated_at < %(updated_before)s": self.updated_before,

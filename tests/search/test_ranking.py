@@ -5,6 +5,7 @@ import math
 import random
 import statistics
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from search.indexing.lock import changing_documents
 from search.model_choice import embedder_of
 from search.models import Chunk, Index, Partition
 from search.retrieval import lists
+from search.retrieval.filters import Filters
 from search.retrieval.ranking import Ranking
 from search.retrieval.service import retrieve
 
@@ -218,3 +220,23 @@ def test_what_changes_while_cells_are_worked_out_is_filed_as_it_ends_up(company,
             filed = [each for (each,) in execute("SELECT unnest(numbers) FROM search_sketch")]
             numbers = list(Chunk.objects.values_list("number", flat=True))
         assert (sorted(filed), len(numbers)) == (sorted(numbers * 2), readable)
+
+
+@pytest.mark.parametrize("way", ["exact", "by sketches"])
+def test_a_filter_finds_just_its_documents_whether_it_passes_few_or_most(company, monkeypatch, way):
+    chance, hidden = random.Random(0), collections.create_collection(company.owner, "Plant")
+    company.add("A pump that is hidden.", collection=hidden)
+    added = company.add_all({f"p{n}": f"Pump {prose(chance)[:40]}" for n in range(60)})
+    for number, document in enumerate(added.values()):
+        documents.set_metadata(company.owner, document.id, {"rare": number % 5 == 0})
+    if way != "exact":
+        monkeypatch.setitem(lists.BUDGETS, "exact_scan_limit", 0)
+        with as_worker(company.id):
+            index, chunks = Index.objects.get(), list(Chunk.objects.values_list("id", flat=True))
+        training.train(index, chunks)
+    named = [added[f"p{n}"].id for n in range(10)]
+    for rare, among, mode in product([True, False], [(), named], ["keyword", "vector", "hybrid"]):
+        filters = Filters(documents=among, metadata={"rare": rare})
+        hits = retrieve(company.teammate, "pump", limit=100, mode=mode, filters=filters).hits
+        expected = {f"p{n}" for n in range(len(among) or 60) if (n % 5 == 0) == rare}
+        assert {hit.external_id for hit in hits} == expected
