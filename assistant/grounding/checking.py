@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import product
 
 from assistant.grounding import facts
 from assistant.grounding.coverage import Rarity
-from assistant.grounding.pieces import Piece, pieces_of, span_between
+from assistant.grounding.pieces import WIDEST_GAP, Piece, pieces_of, span_between
 from search.analysis import analyzer_for, fold
 from search.inference import Classifier
 from search.retrieval.hits import Hit
@@ -23,6 +24,7 @@ COVERAGE_SURE = 0.9
 ENTAILED = 0.5
 CONTRADICTED = 0.1
 
+_CLAUSE_BREAK = re.compile(r"[,;] |[，；、،]| (?:and|but|while|whereas|plus|und|aber|et|y) ")
 _ATTRIBUTION = re.compile(
     r"^(?:(?:yes|no|however|also|in (?:short|summary|addition)|additionally)(?:[,.!] ?|$))?"
     r"(?:(?:according to|based on|as stated in) (?:the )?(?:\w+ )?(?:passage|document|source|text"
@@ -79,7 +81,7 @@ class Checker:
             for chosen in dict.fromkeys(choices):
                 # The main sentence is the one that says most of it, whichever came first.
                 evidence = sorted(chosen, key=lambda piece: -len(terms & self._terms[piece]))
-                if self._bears_out(claim, terms, evidence):
+                if self._divides(claim, evidence) and self._bears_out(claim, terms, evidence):
                     return _spans(evidence)
         return []
 
@@ -99,6 +101,20 @@ class Checker:
             evidence.append(best)
             missing -= self._terms[best]
         return evidence
+
+    def _divides(self, claim: str, evidence: list[Piece]) -> bool:
+        """Each passage must hold a clause. Words from two can make up what neither says."""
+        held: dict[int, set[str]] = defaultdict(set)
+        sources = list({piece.hit.chunk: piece.hit for piece in evidence}.values())
+        for piece in evidence:
+            run_on = next((hit for hit in sources if _runs_into(hit, piece.hit)), piece.hit)
+            held[run_on.chunk] |= self._terms[piece]
+        holders = set()
+        for clause in map(self._terms_of, _CLAUSE_BREAK.split(claim)):
+            shares = {chunk: self._rarity.coverage(clause, terms) for chunk, terms in held.items()}
+            if len(clause) > 1 and max(shares.values()) >= COVERAGE_ALONE:
+                holders.add(max(shares, key=shares.__getitem__))
+        return len(held) == 1 or holders == held.keys()
 
     def _bears_out(self, claim: str, terms: set[str], evidence: list[Piece]) -> bool:
         coverage = self._rarity.coverage(
@@ -173,6 +189,10 @@ class Checker:
         if verdict["entailment"] >= ENTAILED:
             return True
         return bool(is_sure and verdict["contradiction"] < CONTRADICTED)
+
+
+def _runs_into(one: Hit, other: Hit) -> bool:
+    return one.version == other.version and one.start < other.start < one.end + WIDEST_GAP
 
 
 def _spans(evidence: list[Piece]) -> list[Span]:

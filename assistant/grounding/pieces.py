@@ -16,7 +16,7 @@ from search.sentences import sentence_spans
 
 Kind = Literal["sentence", "item", "row", "code", "heading"]
 
-_WIDEST_GAP = 8
+WIDEST_GAP = 8
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])[ \t]+")
 _LINK = re.compile(r"\s?\[[^\[\]]{0,400}\]\([^()]{0,2000}\),?\s?")
 _ROW = re.compile(r"\|| \| |.*\S +\| ")
@@ -43,7 +43,7 @@ class Piece:
     def adjoins(self, other: "Piece") -> bool:
         """Whether nothing but white space and list marks stands between them."""
         gap = max(self.start - other.end, other.start - self.end)
-        return self.hit is other.hit and gap < _WIDEST_GAP
+        return self.hit is other.hit and gap < WIDEST_GAP
 
     @cached_property
     def words(self) -> str:

@@ -45,6 +45,21 @@ def test_a_false_sentence_is_never_dressed_with_a_citation(firm, false):
     assert (done.answer, done.unsupported) == (f"{TRUE} [1] {false}", [false])
 
 
+@pytest.mark.parametrize(
+    ("sentence", "citations"),
+    [
+        ("In 2019, the firm opened its Leeds depot.", 1),
+        ("The firm opened its Hull depot in 2019.", 0),
+        ("The firm opened its Leeds depot in 2019, and a plan for a Hull depot was dropped.", 2),
+    ],
+)
+def test_two_passages_support_two_clauses_but_not_a_blend(company, sentence, citations):
+    company.add("In 2019, the firm opened its Leeds depot.")
+    company.add("A plan of 2019 for the firm to open a Hull depot was dropped.")
+    done = written(company, sentence, "Which depot did the firm open in 2019?")
+    assert (len(done.citations), len(done.unsupported)) == (citations, not citations)
+
+
 def test_code_is_left_alone_and_reasoning_left_out(firm):
     done = written(firm, f"<think>It may be 99.</think>{TRUE}\n```\nitems[1]\n```")
     assert done.answer == f"{TRUE} [1]\n```\nitems[1]\n```"
