@@ -58,7 +58,7 @@ def _as_statement(question: str, answer: str) -> str:
     if not match or not question.endswith("?"):
         return ""
     statement = f"{question[: match.start()]}{answer.rstrip('.')} {question[match.end() : -1]}"
-    return f"{statement[0].upper()}{statement[1:].strip()}."
+    return f"{statement[0].upper()}{statement[1:].rstrip()}."
 
 
 def _falsified(sentence: str, nearby: str, chance: random.Random) -> Iterator[tuple[str, str]]:

@@ -138,7 +138,8 @@ class Checker:
         """The claim's figures, and the terms of its names, that `source` lacks."""
         named = self._terms_of(" ; ".join(facts.names(claim, self._language)))
         figures = facts.figures(claim, idioms=False) - facts.figures(source)
-        return figures | (named - self._terms_of(source))
+        known = self._terms_of(" ; ".join([source, *facts.abbreviations(source)]))
+        return figures | (named - known)
 
     def _accounts_for(self, strays: set[str], claim: str, evidence: list[Piece]) -> bool:
         """A figure or name that the main sentence lacks must stand in the same company elsewhere.

@@ -25,6 +25,7 @@ _CAPITALISED = regex.compile(r"(?<=[^\s.:;!?\"“(|]\s{0,2}\b)\p{Lu}\p{L}+|\b\p{
 _GERMAN_NAME = regex.compile(
     r"\b\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)+(?<=\w \w+ \w+)|\b\p{L}+\p{Lu}\p{L}*"
 )
+_LONG_NAME = regex.compile(r"\b\p{Lu}\p{Ll}+(?: (?:of |and )?\p{Lu}\p{Ll}+){1,5}")
 _REFERS_BACK = regex.compile(
     r"\b(?:he|she|his|her|er|sie|ihre?|seine?|il|elle|él|ella)\b"
     r"|^(?:\w+ ){0,5}?(?:it|its|they|their|this|these|you|your|we|our|es)\b",
@@ -64,6 +65,12 @@ def _in_digits(match: regex.Match[str]) -> str:
 def names(sentence: str, language: str) -> list[str]:
     """Words that capitals mark as names, months or codes. German gives every noun a capital."""
     return (_GERMAN_NAME if language == "de" else _CAPITALISED).findall(sentence)
+
+
+def abbreviations(text: str) -> list[str]:
+    """What its longer names are also called: Human Resources is HR."""
+    names = _LONG_NAME.findall(text, overlapped=True)
+    return ["".join(filter(str.isupper, name)) for name in names]
 
 
 def negated(text: str) -> list[str]:

@@ -60,6 +60,13 @@ def test_two_passages_support_two_clauses_but_not_a_blend(company, sentence, cit
     assert (len(done.citations), len(done.unsupported)) == (citations, not citations)
 
 
+@pytest.mark.parametrize(("name", "is_cited"), [("HR", True), ("PR", False)])
+def test_a_name_may_be_shortened_to_its_initials(company, name, is_cited):
+    company.add("The Human Resources team approves unpaid leave.")
+    done = written(company, f"The {name} team approves unpaid leave.", "Who approves unpaid leave?")
+    assert done.answered == is_cited
+
+
 def test_code_is_left_alone_and_reasoning_left_out(firm):
     done = written(firm, f"<think>It may be 99.</think>{TRUE}\n```\nitems[1]\n```")
     assert done.answer == f"{TRUE} [1]\n```\nitems[1]\n```"
