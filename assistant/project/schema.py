@@ -54,6 +54,8 @@ def ensure_current(*, upgrade: bool = False, repair: bool = False, new_key: bool
         with psycopg.connect(url, autocommit=True) as owner:
             if _stamp(owner) == wanted and not upgrade:
                 return
+            if installation.external_app_url:
+                _require_restricted_role()  # Before anything is granted to it.
             with psycopg.connect(url) as guard:
                 guard.execute("SELECT pg_advisory_xact_lock(%s)", [_UPGRADE_LOCK])
                 found = _stamp(owner)
@@ -74,6 +76,10 @@ def ensure_current(*, upgrade: bool = False, repair: bool = False, new_key: bool
 def require_fit() -> None:
     """What every process checks before it touches a tenant's rows."""
     ensure_current()
+    _require_restricted_role()
+
+
+def _require_restricted_role() -> None:
     try:
         schema.require_restricted_role()
     except ImproperlyConfigured as error:
