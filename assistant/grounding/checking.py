@@ -109,12 +109,14 @@ class Checker:
         for piece in evidence:
             run_on = next((hit for hit in sources if _runs_into(hit, piece.hit)), piece.hit)
             held[run_on.chunk] |= self._terms[piece]
+        if len(held) == 1:
+            return True
         holders = set()
         for clause in map(self._terms_of, _CLAUSE_BREAK.split(claim)):
             shares = {chunk: self._rarity.coverage(clause, terms) for chunk, terms in held.items()}
             if len(clause) > 1 and max(shares.values()) >= COVERAGE_ALONE:
                 holders.add(max(shares, key=shares.__getitem__))
-        return len(held) == 1 or holders == held.keys()
+        return holders == held.keys()
 
     def _bears_out(self, claim: str, terms: set[str], evidence: list[Piece]) -> bool:
         coverage = self._rarity.coverage(

@@ -71,14 +71,15 @@ def write(path: Path, owner: Owner, extra: Manifest, workspace: UUID | None = No
         raise Refused(f"Cannot write {path}: {error}") from None
     finally:
         draft.unlink(missing_ok=True)
-    _require_no_loss(path, manifest["files"]["missing"], workspace)
+    if missing := manifest["files"]["missing"]:
+        _require_no_loss(path, missing, workspace)
     return manifest
 
 
 def _require_no_loss(path: Path, missing: list[str], workspace: UUID | None) -> None:
     """A file that was erased with its rows while they were being copied is no loss."""
     with connect() as owner:
-        lost = sorted(set(missing).intersection(_file_names(owner, workspace))) if missing else []
+        lost = sorted(set(missing).intersection(_file_names(owner, workspace)))
     if lost:
         raise Refused(
             f"Wrote {path}, but without {len(lost):,} uploaded files that are not in the store, "

@@ -1,12 +1,8 @@
-"""What the worker and the scheduler run."""
+"""What the worker and the scheduler run, once the launcher has set Django up."""
 
 from celery.signals import setup_logging
 
-from assistant.launcher import management
-
-management.set_up_django()
-
-from search.broker import app  # noqa: E402  It needs Django's settings.
+from search.broker import app
 
 # Seconds between runs.
 SCHEDULE = {

@@ -73,9 +73,9 @@ def ensure_current(*, upgrade: bool = False, repair: bool = False, new_key: bool
         raise CannotStart(f"Cannot use the database: {error}") from None
 
 
-def require_fit() -> None:
+def require_fit(*, upgrade: bool = False, repair: bool = False, new_key: bool = False) -> None:
     """What every process checks before it touches a tenant's rows."""
-    ensure_current()
+    ensure_current(upgrade=upgrade, repair=repair, new_key=new_key)
     _require_restricted_role()
 
 

@@ -115,8 +115,9 @@ class _Run:
         if item.document_id:
             self._keep_document(item, external_id)
         document = item.document
-        # A manager's deletion stands, also once the trash has been emptied.
-        if not (document.trashed_at if document else item.id and not item.is_gone):
+        was_erased = document is None and item.id and not item.is_gone
+        is_in_trash = document and document.trashed_at
+        if not (was_erased or is_in_trash):  # A manager's deletion stands.
             model = document or self._restricted.get(digest)
             collection = model.collection if model else self.source.collection
             if document is None:

@@ -6,7 +6,7 @@ from accounts import commands
 from accounts.addresses import for_terminal
 from assistant import first_run
 from assistant.operations import credentials
-from assistant.project.schema import ensure_current, require_fit
+from assistant.project.schema import require_fit
 from assistant.workspaces import prepare_models
 
 
@@ -23,8 +23,7 @@ class Command(commands.Command):
         )
 
     def handle(self, repair: bool, new_key: bool, **_: Any) -> None:
-        ensure_current(upgrade=True, repair=repair, new_key=new_key)
-        require_fit()
+        require_fit(upgrade=True, repair=repair, new_key=new_key)
         if new_key:
             self.stdout.write(f"Stored credentials to set again: {credentials.forget_unreadable()}")
         prepare_models("en")
