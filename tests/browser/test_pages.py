@@ -30,7 +30,8 @@ def test_every_page_is_accessible_and_fits(firm, page_of, inspect, width, scheme
         "# الإجازة\n\nيحصل الموظف على ثلاثين يوما من الإجازة كل سنة.", "سياسة الإجازات"
     )
     keys.create_service_account(firm.admin, "Intranet")
-    chat = ask(firm.owner, LEAVE).conversation
+    # A title that fills its line in any font.
+    chat = ask(firm.owner, f"{LEAVE} I would like to plan a long trip next summer.").conversation
     for question in ["Which costs are never reimbursed?", "Is there a gym?"]:
         ask(firm.owner, question, chat)
     page = page_of(firm.owner, viewport={"width": width, "height": 900}, color_scheme=scheme)
