@@ -50,6 +50,7 @@ CONFIDENCE_FOR_A_MODEL = -2.5
 # What joining a question to the last one finds must also be about the new question.
 FOLLOW_UP_COVERAGE = 0.4
 _COUNTING = re.compile(r"(?i)\b(?:how many|total|sum of|number of|count|average|wie viele)\b|多少")
+_YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no)(?:[,.!]|\W*$)")
 
 Events = Generator[Event, None, None]
 
@@ -136,7 +137,8 @@ class _Turn:
                 if draft.citations or draft.unsupported:
                     yield from self._finish(Mode.WRITTEN, draft, weighing)
                     return
-                weighing.pieces = []
+                if not _YES_OR_NO.match(draft.text):  # For that, a quotation gives the grounds.
+                    weighing.pieces = []
         is_sure = weighing.pieces and weighing.confidence >= 0
         draft = quotation(weighing.pieces) if is_sure else Draft(DECLINED)
         yield Text(draft.text, restart=bool(self.used))
@@ -208,7 +210,7 @@ class _Turn:
         self.used.update(*(exchange.documents for exchange in prompt.history))
         spec = default_entailment(self.index.language)
         entailment = load_classifier(spec, settings.MODELS_DIR) if spec else None
-        checker = Checker(prompt.passages, self.index.language, entailment)
+        checker = Checker(prompt.passages, self.index.language, entailment, self.question)
 
         writer, completion = Writer(checker), model.complete(prompt.messages)
         try:

@@ -26,7 +26,7 @@ def made_up_sentences(texts: dict[str, str], questions: list[Any], each: int, se
     from django.conf import settings
 
     from assistant.grounding.checking import Checker
-    from benchmarks.claims import FALSE_KINDS, TRUE_KINDS, build_claims
+    from benchmarks.claims import BARE_KINDS, FALSE_KINDS, TRUE_KINDS, build_claims
     from search.inference import default_entailment, load_classifier
     from search.retrieval.hits import Hit
 
@@ -55,12 +55,11 @@ def made_up_sentences(texts: dict[str, str], questions: list[Any], each: int, se
         defaultdict(list),
     )
     for claim in build_claims(texts, questions, each, seed):
-        checker = Checker([passage(name, n) for n, name in enumerate(claim.given)], "en", model)
+        given = [passage(name, n) for n, name in enumerate(claim.given)]
+        checker = Checker(given, "en", model, claim.question)
         flagged[claim.kind].append(not checker.support(claim.sentence))
-    rows = {kind: [kind] for kind in TRUE_KINDS + FALSE_KINDS} | {
-        "all true": TRUE_KINDS,
-        "all false": FALSE_KINDS,
-    }
+    rows = {kind: [kind] for kind in TRUE_KINDS + FALSE_KINDS + BARE_KINDS}
+    rows |= {"all true sentences": TRUE_KINDS, "all false sentences": FALSE_KINDS}
     for name, kinds in rows.items():
         outcomes = [outcome for kind in kinds for outcome in flagged[kind]]
         harness.show(name, len(outcomes), f"{fmean(outcomes):.1%} flagged")

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from search.sentences import sentence_spans
 
 TRUE_KINDS = ("true", "paraphrased")
 FALSE_KINDS = ("figure changed", "name swapped", "negated", "from another passage")
+BARE_KINDS = ("bare answer, right", "bare answer, wrong")
 
 _NUMBER = re.compile(r"(?<![\w,.])\d+(?![\w]|[,.]\d)")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*")
@@ -22,7 +24,7 @@ _ASKS_LAST = re.compile(r"(?<=\w )(?:what|whom?|which)(?: \w+)?(?=\?)")
 class Claim(NamedTuple):
     kind: str
     sentence: str
-    gold: str
+    question: str
     given: list[str]
 
 
@@ -32,10 +34,10 @@ def build_claims(
     """`each` claims of every kind. Half of the false ones start from a paraphrase."""
     chance = random.Random(seed)
     ids = list(texts)
-    found: dict[str, list[Claim]] = {kind: [] for kind in TRUE_KINDS + FALSE_KINDS}
+    found: dict[str, list[Claim]] = defaultdict(list)
     for question in chance.sample(questions, len(questions)):
-        gold, answer = question["gold"], question["answers"][0]
-        paraphrase = _as_statement(question["text"].strip(), answer)
+        asked, gold, answer = question["text"].strip(), question["gold"], question["answers"][0]
+        paraphrase = _as_statement(asked, answer)
         sentences = [texts[gold][start:end] for start, end in sentence_spans(texts[gold])]
         original = next((sentence for sentence in sentences if answer in sentence), "")
         if not paraphrase or not original:
@@ -46,9 +48,10 @@ def build_claims(
         base = chance.choice([original, paraphrase])
         made = [("true", original), ("paraphrased", paraphrase)]
         made += _falsified(base, f"{texts[gold]} {texts[others[0]]}", chance)
+        made += _bare(answer, asked, " ".join(texts[each] for each in given))
         for kind, sentence in made:
-            found[kind].append(Claim(kind, sentence, gold, given))
-        found[FALSE_KINDS[-1]].append(Claim(FALSE_KINDS[-1], base, gold, others))
+            found[kind].append(Claim(kind, sentence, asked, given))
+        found[FALSE_KINDS[-1]].append(Claim(FALSE_KINDS[-1], base, asked, others))
     return [claim for claims in found.values() for claim in claims[:each]]
 
 
@@ -72,6 +75,14 @@ def _falsified(sentence: str, nearby: str, chance: random.Random) -> Iterator[tu
                 yield kind, sentence[: old.start()] + chance.choice(options) + sentence[old.end() :]
     if _AUXILIARY.search(sentence):
         yield "negated", _AUXILIARY.sub(lambda m: m[1] if m[2] else f"{m[1]} not", sentence, 1)
+
+
+def _bare(answer: str, question: str, given: str) -> Iterator[tuple[str, str]]:
+    """An answer that is only a figure or a name, and the first other one that the passages hold."""
+    for pattern in (_NUMBER, _NAME):
+        if pattern.fullmatch(f"a {answer}", 2):
+            others = (new for new in pattern.findall(given) if _is_new(new, question + answer))
+            yield from zip(BARE_KINDS, [answer, *others], strict=False)
 
 
 def _is_new(words: str, sentence: str) -> bool:

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from itertools import product
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise, product
 
 from assistant.grounding import facts
 from assistant.grounding.coverage import Rarity
@@ -17,6 +17,9 @@ from search.retrieval.places import Span
 MOST_PIECES = 3
 MOST_TRIES = 3
 HINT_BONUS = 0.1
+QUESTION_BONUS = 0.2
+# How much of the question a bare answer's source must hold, beside the piece that holds most.
+TO_THE_POINT = 0.6
 # Shares of a sentence's terms, weighted by rarity, that its evidence must hold.
 COVERAGE_WITH_MODEL = 0.35
 COVERAGE_ALONE = 0.6
@@ -44,7 +47,11 @@ class Checker:
     """`entailment` judges reworded sentences. Without it they must keep more of the wording."""
 
     def __init__(
-        self, passages: Sequence[Hit], language: str, entailment: Classifier | None = None
+        self,
+        passages: Sequence[Hit],
+        language: str,
+        entailment: Classifier | None = None,
+        question: str = "",
     ) -> None:
         self._language = language
         self._analyzer = analyzer_for(language)
@@ -54,6 +61,7 @@ class Checker:
         self._numbers = {id(hit): number for number, hit in enumerate(passages, 1)}
         self._terms = {piece: self._terms_of(piece.words_in_context) for piece in self._pieces}
         self._rarity = Rarity(self._terms.values())
+        self._bearing = dict(self._bearings(self._terms_of(question)))
 
     def states_a_fact(self, sentence: str, *, is_heading: bool = False) -> bool:
         """Lead-ins, headings and courtesies need no source, unless they slip in a figure."""
@@ -72,18 +80,30 @@ class Checker:
 
         def promise(piece: Piece) -> float:
             bonus = HINT_BONUS if self._numbers[id(piece.hit)] in hints else 0
+            bonus += QUESTION_BONUS * self._bearing[piece]
             return self._rarity.coverage(terms, self._terms[piece]) + bonus
 
-        for first in sorted(self._pieces, key=promise, reverse=True)[:MOST_TRIES]:
+        # "10 days" is in the rule on sick leave too, but there it answers another question.
+        least = TO_THE_POINT * max(self._bearing.values(), default=0) * facts.is_bare(claim)
+        likely = [piece for piece in self._pieces if self._bearing[piece] >= least]
+        for first in sorted(likely, key=promise, reverse=True)[:MOST_TRIES]:
             # A second passage is cited only if the first does not do by itself.
-            own = [piece for piece in self._pieces if piece.hit is first.hit]
-            choices = (tuple(self._gather(terms, first, among)) for among in (own, self._pieces))
+            own = [piece for piece in likely if piece.hit is first.hit]
+            choices = (tuple(self._gather(terms, first, among)) for among in (own, likely))
             for chosen in dict.fromkeys(choices):
                 # The main sentence is the one that says most of it, whichever came first.
                 evidence = sorted(chosen, key=lambda piece: -len(terms & self._terms[piece]))
                 if self._divides(claim, evidence) and self._bears_out(claim, terms, evidence):
                     return _spans(evidence)
         return []
+
+    def _bearings(self, asked: set[str]) -> Iterator[tuple[Piece, float]]:
+        """The share of the question that each piece holds, with what it refers back to."""
+        held: set[str] = set()
+        for before, piece in pairwise([None, *self._pieces]):
+            goes_on = before and before.hit is piece.hit and facts.refers_back(piece.words)
+            held = self._terms[piece] | (held if goes_on else set())
+            yield piece, self._rarity.coverage(asked, held)
 
     def _gather(self, terms: set[str], first: Piece, among: list[Piece]) -> list[Piece]:
         """Add pieces while they cover more. One stray word is no reason to cite another."""

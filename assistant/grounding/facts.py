@@ -84,3 +84,11 @@ def negated(text: str) -> list[str]:
 
 def refers_back(sentence: str) -> bool:
     return bool(_REFERS_BACK.search(sentence))
+
+
+def is_bare(sentence: str) -> bool:
+    """A name or a figure by itself, such as "25 days", which says nothing without its question."""
+    words = sentence.split()
+    is_paired = "|" in sentence or ": " in sentence
+    is_short = len(words) <= 5 and len(regex.findall(r"\p{Lo}", sentence)) <= 6
+    return is_short and not is_paired and sum(word.islower() for word in words[1:]) <= 1

@@ -137,5 +137,5 @@ class Writer:
 
 def _clean(raw: str) -> tuple[str, set[int]]:
     text, hints = take_markers(raw)
-    text = re.sub(rf"\**{NO_ANSWER}[*.:]*|</?(?:no[ _])?answer>", "", without_links(text))
+    text = re.sub(rf"\**(?i:{NO_ANSWER})[*.:]*|</?(?:no[ _])?answer>", "", without_links(text))
     return inert(text.strip()), hints

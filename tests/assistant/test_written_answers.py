@@ -83,8 +83,37 @@ def test_tags_that_a_weak_model_makes_up_are_left_out(firm):
     assert written(firm, "<no answer>").mode == "declined"
 
 
-def test_a_model_that_finds_no_answer_declines(firm):
-    assert written(firm, "NO_ANSWER").mode == "declined"
+@pytest.mark.parametrize("reply", ["NO_ANSWER", "No_answer", "I could not find that."])
+def test_a_model_that_finds_no_answer_declines(firm, reply):
+    assert written(firm, reply).mode == "declined"
+
+
+@pytest.mark.parametrize("reply", ["Yes", "**Yes.**", "No. [1]"])
+def test_a_plain_yes_or_no_gives_way_to_a_quotation(firm, reply):
+    done = written(firm, reply, "Can I carry unused days of leave into the next year?")
+    assert (done.mode, "carry" in done.citations[0].quote) == ("quoted", True)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "source"),
+    [
+        ("How long is the notice period?", "30 days", "The notice period is 30 days."),
+        ("When must invoices be paid?", "30 days", "Invoices must be paid within 30 days."),
+        ("How long is the notice period?", "90 days", None),
+        ("Who leads the audit team?", "Mara Quist", "It is led by Mara Quist."),
+        ("Who leads the audit team?", "Jon Weller", None),
+    ],
+)
+def test_a_bare_answer_is_cited_only_where_it_answers_the_question(
+    company, question, reply, source
+):
+    company.add(
+        "The notice period is 30 days. Invoices must be paid within 30 days. Probation lasts 90 "
+        "days. The audit team sits in Leeds. It is led by Mara Quist. Jon Weller runs the canteen."
+    )
+    done = written(company, reply, question)
+    assert [each.quote for each in done.citations] == [source] * bool(source)
+    assert done.unsupported == [reply] * (not source)
 
 
 def test_an_off_topic_question_never_reaches_the_model(firm):
