@@ -30,6 +30,7 @@ _RENEW_SIGN_INS = """
     INSERT INTO accounts_user (id, email, password, sealed_totp, last_totp_step)
     SELECT user_id, email, '!', '', 0 FROM renewed
 """
+_SHIFT_FOUND = "UPDATE new_assistant_turn SET found = ARRAY(SELECT unnest(found) + %s)"
 _SPARE_IDS = 1_000_000  # For rows that others insert while a range is being reserved.
 
 
@@ -57,23 +58,12 @@ def import_workspace(path: Path, slug: str | None = None) -> archive.Manifest:
         owner.execute("UPDATE new_search_job SET embedded_to = 0")  # It names a chunk by its id.
         resealed = {old: seal(secret) for old, secret in manifest["secrets"].items()}
         credentials.replace(owner, resealed, "new_")
-        _renumber(owner, models)
+        shifts = _reserve_ids(owner, models)
+        owner.execute(_SHIFT_FOUND, [shifts["search_chunk"]])
 
         owner.execute("SET CONSTRAINTS ALL DEFERRED")
         for model in models:
-            table, key = (
-                model._meta.db_table,
-                "workspace_id" if hasattr(model, "workspace") else "id",
-            )
-            # Whatever the file holds, it adds rows to this workspace alone.
-            _run(
-                owner,
-                "INSERT INTO {} SELECT * FROM {} WHERE {} = %s",
-                table,
-                f"new_{table}",
-                key,
-                values=[workspace],
-            )
+            _insert(owner, model, shifts, workspace)
         archive.load_files(source, f"{workspace}/")
     return manifest
 
@@ -94,29 +84,34 @@ def _require_new(owner: archive.Owner) -> None:
         raise Conflict(f"There is already a workspace called {slug}. {advice}")
 
 
-def _renumber(owner: archive.Owner, models: list[Any]) -> None:
-    """Moves each table's serial ids, all by the same amount, into a range that is free here."""
+def _reserve_ids(owner: archive.Owner, models: list[Any]) -> dict[str, int]:
+    """How far each table's serial ids must all move, to lie in a range that is free here."""
     shifts = {}
     for table in (m._meta.db_table for m in models if isinstance(m._meta.pk, BigAutoField)):
         reserve = """SELECT coalesce(setval(name, nextval(name) + %s + high - low) - high, 0)
                      FROM pg_get_serial_sequence(%s, 'id') name,
                           (SELECT min(id) AS low, max(id) AS high FROM {}) _"""
         [(shifts[table],)] = _run(owner, reserve, f"new_{table}", values=[_SPARE_IDS, table])
-    for model in models:
-        table = model._meta.db_table
-        keys = (field for field in model._meta.concrete_fields if isinstance(field, ForeignKey))
-        targets = {key.column: key.target_field.model._meta.db_table for key in keys}
-        for column, target in ({"id": table} | targets | _LOOSE_REFERENCES.get(table, {})).items():
-            if target in shifts:
-                _run(
-                    owner,
-                    "UPDATE {} SET {} = {} + %s",
-                    f"new_{table}",
-                    column,
-                    column,
-                    values=[shifts[target]],
-                )
-    owner.execute(
-        "UPDATE new_assistant_turn SET found = ARRAY(SELECT unnest(found) + %s)",
-        [shifts["search_chunk"]],
+    return shifts
+
+
+def _insert(owner: archive.Owner, model: Any, shifts: dict[str, int], workspace: UUID) -> None:
+    """Whatever the file holds, it adds rows to this workspace alone."""
+    table, fields = model._meta.db_table, model._meta.concrete_fields
+    keys = (field for field in fields if isinstance(field, ForeignKey))
+    targets = {key.column: key.target_field.model._meta.db_table for key in keys}
+    targets |= {"id": table} | _LOOSE_REFERENCES.get(table, {})
+
+    def renumbered(column: str) -> sql.Composable:
+        name, shift = sql.Identifier(column), shifts.get(targets.get(column, ""))
+        return sql.SQL("{} + {}").format(name, shift) if shift else name
+
+    columns = [field.column for field in fields]
+    statement = sql.SQL("INSERT INTO {} ({}) SELECT {} FROM {} WHERE {} = %s").format(
+        sql.Identifier(table),
+        sql.SQL(", ").join(map(sql.Identifier, columns)),
+        sql.SQL(", ").join(map(renumbered, columns)),
+        sql.Identifier(f"new_{table}"),
+        sql.Identifier("workspace_id" if hasattr(model, "workspace") else "id"),
     )
+    owner.execute(statement, [workspace])
