@@ -15,7 +15,7 @@ from search import expansions
 from search.access import live_index_of
 from search.analysis import analyzer_for
 from search.inference import ModelUnavailable
-from search.model_choice import embedder_of, expander_of, reranker_of
+from search.model_choice import embedder_of, expander_of
 from search.models import Index
 from search.retrieval import query as queries
 from search.retrieval import reranking
@@ -64,7 +64,7 @@ def retrieve(
             return results
     try:
         with _timed(results, "reranking"):
-            hits = reranking.rerank(reranker_of(index), text, hits, ranking)
+            hits = reranking.rerank(index, text, hits, ranking)
     except ModelUnavailable as error:
         results.notices.append(f"The results are not reranked. The reranker failed: {error}")
     with acting_as(member):

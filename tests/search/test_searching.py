@@ -130,6 +130,15 @@ def test_search_and_asking_carry_on_when_hosted_models_fail(company):
     assert ("900 euros" in done.answer, "reranker is unavailable" in done.notice) == (True, True)
 
 
+def test_the_reranker_reads_the_part_of_a_long_passage_that_matches(company):
+    filler = " ".join(f"Shelf {n} holds paper and toner for the second floor." for n in range(12))
+    company.add(f"{filler} The yearly bonus is 900 euros.")
+    company.add("Ask payroll about the bonus.")
+    hits = retrieve(company.owner, "How much is the yearly bonus?", rerank=True).hits
+    [best] = [hit for hit in hits if hit.placings["reranker"].rank == 1]
+    assert best.text == f"{filler} The yearly bonus is 900 euros."
+
+
 def test_metadata_that_could_not_be_sent_back_is_refused(company):
     api, path = Api(company.owner), f"documents/{company.add('Text.').id}/"
     assert "too large" in api.patch(path, {"metadata": {"mass": [2e30]}}).json()["detail"]
