@@ -4,10 +4,11 @@ Postgres's own parser reads `AZ-4471` as `az` and `-4471`, `C++` as `c` and a Ch
 one word, so terms are made here and handed to it as finished tsvectors and tsqueries.
 """
 
+import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ import regex
 import Stemmer
 
 from search.languages import STOP_WORDS
+from search.recurring import for_each_word
 
 MAX_TERM_LENGTH = 80
 
@@ -28,6 +30,7 @@ _TOKEN = regex.compile(
       (?: (?:\+\+|\#)(?!\w) | ['’](?:s|t|d|m|ll|re|ve)\b )?""",
     regex.VERBOSE | regex.V1,
 )
+_WORD = re.compile(r"\S+")
 _IS_UNSPACED = regex.compile(_UNSPACED).match
 _PART = regex.compile(r"\d+(?:[.,]\d+)*|[\p{L}\p{M}]+(?:\+\+|#)?")
 _CONTRACTION = regex.compile(r"(?:n['’]t|['’]\w+)$")
@@ -60,10 +63,11 @@ class Analyzer:
         self._stop_words = frozenset(fold(STOP_WORDS.get(language, "")).split())
         self._stemmer = _stemmer(language)
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state between calls.
-        self.token = lru_cache(maxsize=50_000)(self._token)
-        self._tokens_in = lru_cache(maxsize=50_000)(
+        self.token = for_each_word(self._token)
+        self._tokens_in = for_each_word(
             lambda word: tuple(map(self.token, _TOKEN.findall(word, concurrent=False)))
         )
+        self._spans_in = for_each_word(lambda word: tuple(self._spans(word)))
 
     def tokens(self, text: str) -> list[Token]:
         words = unicodedata.normalize("NFKC", text).split()
@@ -71,13 +75,10 @@ class Analyzer:
 
     def spans(self, text: str) -> Iterator[tuple[int, int, Token]]:
         """Tokens with their offsets in `text`; unspaced scripts come a pair of signs at a time."""
-        for match in _TOKEN.finditer(text):
-            start, end = match.span()
-            if end - start > 2 and _IS_UNSPACED(match[0]):
-                for at in range(start, end - 1):
-                    yield at, at + 2, self.token(text[at : at + 2])
-            else:
-                yield start, end, self.token(unicodedata.normalize("NFKC", match[0]))
+        for word in _WORD.finditer(text):
+            offset = word.start()
+            for start, end, token in self._spans_in(word[0]):
+                yield offset + start, offset + end, token
 
     def terms(self, text: str) -> list[str]:
         tokens = self.tokens(text)
@@ -98,6 +99,15 @@ class Analyzer:
                     entries.append(f"'{part}':{position}")
                 position += 1
         return " ".join(entries), len(entries)
+
+    def _spans(self, word: str) -> Iterator[tuple[int, int, Token]]:
+        for match in _TOKEN.finditer(word, concurrent=False):
+            start, end = match.span()
+            if end - start > 2 and _IS_UNSPACED(match[0]):
+                for at in range(start, end - 1):
+                    yield at, at + 2, self.token(word[at : at + 2])
+            else:
+                yield start, end, self.token(unicodedata.normalize("NFKC", match[0]))
 
     def _token(self, word: str) -> Token:
         if _IS_UNSPACED(word):

@@ -1,7 +1,7 @@
 """Text to token ids."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,22 +10,9 @@ from tokenizers import Encoding, Tokenizer
 
 from search.inference.interfaces import Input
 from search.inference.store import TOKENIZER, Manifest
+from search.recurring import for_each_word
 
 _BEFORE_A_WORD = re.compile(r"(?<=\S)(?= \S)")
-_LONGEST_REMEMBERED, _MOST_REMEMBERED = 40, 100_000
-
-
-class _Counts(dict[str, int]):
-    def __init__(self, count: Callable[[str], int]) -> None:
-        self._count = count
-
-    def __missing__(self, word: str) -> int:
-        count = self._count(word)
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
-        if len(word) <= _LONGEST_REMEMBERED:
-            self[word] = count
-        return count
 
 
 class Tokens:
@@ -33,12 +20,12 @@ class Tokens:
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         # A document that mentions "[SEP]" or "</s>" means those characters.
         self._tokenizer.encode_special_tokens = True
-        self._counts = _Counts(lambda word: len(self._split([word])[0]))
+        self._count = for_each_word(lambda word: len(self._split([word])[0]))
         self._limit = manifest.token_limit
 
     def count(self, texts: Sequence[str]) -> list[int]:
         """Word by word, since words recur and no token spans a space."""
-        return [sum(map(self._counts.__getitem__, _BEFORE_A_WORD.split(text))) for text in texts]
+        return [sum(map(self._count, _BEFORE_A_WORD.split(text))) for text in texts]
 
     def room(self, *, pair: bool = False) -> int:
         """How many tokens fit beside the model's own markers."""
