@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import groupby, product
 
 from assistant.grounding import facts
 from assistant.grounding.coverage import Rarity
@@ -99,11 +99,11 @@ class Checker:
 
     def _bearings(self, asked: set[str]) -> Iterator[tuple[Piece, float]]:
         """The share of the question that each piece holds, with what it refers back to."""
-        held: set[str] = set()
-        for before, piece in pairwise([None, *self._pieces]):
-            goes_on = before and before.hit is piece.hit and facts.refers_back(piece.words)
-            held = self._terms[piece] | (held if goes_on else set())
-            yield piece, self._rarity.coverage(asked, held)
+        for _, pieces in groupby(self._pieces, lambda piece: piece.hit.chunk):
+            held: set[str] = set()
+            for piece in pieces:
+                held = self._terms[piece] | (held if facts.refers_back(piece.words) else set())
+                yield piece, self._rarity.coverage(asked, held)
 
     def _gather(self, terms: set[str], first: Piece, among: list[Piece]) -> list[Piece]:
         """Add pieces while they cover more. One stray word is no reason to cite another."""
