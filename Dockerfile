@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.14-slim
 
 ENV CITEWELL_DATA_DIR=/data \
     CITEWELL_DOWNLOADS_DIR=/downloads \

@@ -1,6 +1,5 @@
 """Look-ups and checks for the member in context. Postgres hides rows; these name the refusal."""
 
-from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import Model, QuerySet
@@ -8,10 +7,8 @@ from django.db.models import Model, QuerySet
 from accounts.errors import Forbidden, NotFound
 from accounts.models import Member
 
-_Row = TypeVar("_Row", bound=Model)
 
-
-def find(rows: type[_Row] | QuerySet[_Row], id: UUID) -> _Row:
+def find[Row: Model](rows: type[Row] | QuerySet[Row], id: UUID) -> Row:
     queryset = rows if isinstance(rows, QuerySet) else rows._default_manager.all()
     found = queryset.filter(pk=id).first()
     if found is None:

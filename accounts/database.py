@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any
 
 import psycopg
 from django.db import connection
 from django.db.models import Model
 
-_Row = TypeVar("_Row", bound=Model)
 _NAMED = re.compile(r"%\((\w+)\)s")
 
 
@@ -40,7 +39,7 @@ def drop_dead_connections() -> None:
     connection.pool.check()  # type: ignore[attr-defined]
 
 
-def load(model: type[_Row], row: dict[str, Any]) -> _Row:
+def load[Row: Model](model: type[Row], row: dict[str, Any]) -> Row:
     """An instance from `to_json` of its row."""
     fields = model._meta.concrete_fields
     values = [field.to_python(row[field.attname]) for field in fields]

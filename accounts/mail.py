@@ -8,7 +8,7 @@ logger = logging.getLogger(__name__)
 
 def is_set_up() -> bool:
     """A link in a mail needs an address that no request's Host header can choose."""
-    return bool(settings.EMAIL_HOST and settings.PUBLIC_URL)
+    return bool(settings.SMTP_HOST and settings.PUBLIC_URL)
 
 
 def send_link(to: str, subject: str, path: str) -> bool:

@@ -114,7 +114,7 @@ def _call(provider: SignOn, url: str, **options: Any) -> dict[str, Any]:
         body = dict(reply.json())
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Refused(f"The provider could not be reached: {error}") from None
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise Refused(f"The provider did not answer with JSON at {url}.") from None
     if not reply.is_success:
         raise Refused(f"The provider refused: {body.get('error_description') or body.get('error')}")

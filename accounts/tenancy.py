@@ -36,7 +36,7 @@ class _Identity(NamedTuple):
 _current: ContextVar[_Identity | None] = ContextVar("identity", default=None)
 
 
-def acting_as(member: "Member") -> AbstractContextManager[None]:
+def acting_as(member: Member) -> AbstractContextManager[None]:
     """A transaction that sees what this member may see. Never yield from inside one."""
     return _transaction(_Identity(member.workspace_id, member.id))
 

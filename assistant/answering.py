@@ -52,7 +52,7 @@ FOLLOW_UP_COVERAGE = 0.4
 _COUNTING = re.compile(r"(?i)\b(?:how many|total|sum of|number of|count|average|wie viele)\b|多少")
 _YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no)(?:[,.!]|\W*$)")
 
-Events = Generator[Event, None, None]
+Events = Generator[Event]
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from typing import TypeVar
 
 import orjson
 from django.http import StreamingHttpResponse
 
-_Event = TypeVar("_Event")
 HEARTBEAT = b":\n\n"  # A failed write is how the server learns that its reader has gone.
 
 
@@ -15,8 +13,8 @@ def message(data: object, name: str = "") -> bytes:
     return (f"event: {name}\n".encode() if name else b"") + b"data: %b\n\n" % orjson.dumps(data)
 
 
-def event_stream(
-    events: Generator[_Event, None, None], encode: Callable[[_Event], Iterable[bytes]]
+def event_stream[Event](
+    events: Generator[Event], encode: Callable[[Event], Iterable[bytes]]
 ) -> StreamingHttpResponse:
     def body() -> Iterator[bytes]:
         with closing(events):

@@ -132,7 +132,7 @@ class Bench:
             [self.chunks.names[row] for row in search(q["text"], 50)] for q in self.questions
         )
         documents = (list(dict.fromkeys(ranking)) for ranking in rankings)
-        return fmean(map(ndcg, documents, (each["grades"] for each in self.questions)))
+        return fmean(map(ndcg, documents, (each["grades"] for each in self.questions), strict=True))
 
     def _recall(self, nearest: Any, readable: np.ndarray) -> float:
         """The share of an exact scan's top 10. Any of several copies of a chunk will do."""

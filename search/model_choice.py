@@ -40,7 +40,7 @@ def reranker_of(index: Index) -> Reranker:
     return load_reranker(spec, settings.MODELS_DIR, client=_client(index, spec))
 
 
-def expander_of(index: Index) -> "Expander":
+def expander_of(index: Index) -> Expander:
     assert index.sparse
     return load_expander(spec_of(index.sparse), settings.MODELS_DIR)
 

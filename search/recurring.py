@@ -1,15 +1,12 @@
 """Words recur, so what is worked out for one is worth remembering."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 _MOST = 50_000
 _LONGEST_IN_ASCII, _LONGEST = 40, 14
 
 
-class _Memory(dict[str, Result]):
+class _Memory[Result](dict[str, Result]):
     def __init__(self, work: Callable[[str], Result]) -> None:
         self._work = work
 
@@ -23,5 +20,5 @@ class _Memory(dict[str, Result]):
         return result
 
 
-def for_each_word(work: Callable[[str], Result]) -> Callable[[str], Result]:
+def for_each_word[Result](work: Callable[[str], Result]) -> Callable[[str], Result]:
     return _Memory(work).__getitem__

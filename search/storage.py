@@ -16,7 +16,7 @@ from s3transfer.exceptions import RetriesExceededError
 FAILURES = (OSError, BotoCoreError, ClientError, RetriesExceededError)  # Of a disk or a bucket.
 
 
-def keep(workspace: UUID, file: "File[Any]") -> str:
+def keep(workspace: UUID, file: File[Any]) -> str:
     name = uuid4().hex
     return default_storage.save(f"{workspace}/{name[:2]}/{name}", file)
 

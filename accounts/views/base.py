@@ -1,7 +1,7 @@
 """What pages share: named actions, refusals in place, and the signed-in member."""
 
 from contextlib import nullcontext
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -22,7 +22,6 @@ from accounts.errors import Forbidden, NotFound, Refused
 from accounts.models import Member
 from accounts.tenancy import acting_as
 
-_Form = TypeVar("_Form", bound=forms.Form)
 ROWS_A_PAGE = 50
 
 
@@ -51,7 +50,7 @@ class Page(View):
         try:
             with transaction.atomic() if connection.in_atomic_block else nullcontext():
                 return action(**kwargs) or redirect(request.get_full_path())
-        except (Forbidden, NotFound):
+        except Forbidden, NotFound:
             raise
         except Refused as refusal:
             if not hasattr(self, "get"):
@@ -62,7 +61,7 @@ class Page(View):
             response.status_code = refusal.status
             return response
 
-    def form(self, kind: type[_Form], do: str, **initial: object) -> _Form:
+    def form[Form: forms.Form](self, kind: type[Form], do: str, **initial: object) -> Form:
         was_sent = self.request.POST.get("do") == do
         data = self.request.POST if was_sent else None
         return kind(data, initial=initial, auto_id=f"{do}-%s", label_suffix="")

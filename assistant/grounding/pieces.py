@@ -33,14 +33,14 @@ class Piece:
     end: int
     kind: Kind
     heading: str
-    lead: "Piece | None" = None  # The sentence that introduces this item's list.
+    lead: Piece | None = None  # The sentence that introduces this item's list.
     columns: str = ""
 
     @property
     def text(self) -> str:
         return self.hit.text[self.start : self.end]
 
-    def adjoins(self, other: "Piece") -> bool:
+    def adjoins(self, other: Piece) -> bool:
         """Whether nothing but white space and list marks stands between them."""
         gap = max(self.start - other.end, other.start - self.end)
         return self.hit is other.hit and gap < WIDEST_GAP

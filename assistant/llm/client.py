@@ -57,7 +57,7 @@ class Completion:
         """No tokenizer is three times as frugal as the estimate: the server dropped text."""
         return 0 < self.usage.prompt_tokens < self._prompt_estimate / 3
 
-    def stream(self) -> Generator[Text, None, None]:
+    def stream(self) -> Generator[Text]:
         reasoning = ReasoningFilter()
         try:
             for content in self._with_retries():

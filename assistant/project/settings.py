@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from csp.constants import NONE, SELF
+from django.utils.csp import CSP
 from psycopg.conninfo import conninfo_to_dict
 
 from assistant.launcher.installation import Installation
@@ -53,7 +53,7 @@ MIDDLEWARE = [
     "assistant.project.requests.Gate",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -82,18 +82,16 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATIC_ROOT = _package / "static"
 STATICFILES_FINDERS: list[str] = []
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [NONE],
-        "script-src": [SELF],
-        "style-src": [SELF],
-        "img-src": [SELF],
-        "font-src": [SELF],
-        "connect-src": [SELF],
-        "form-action": [SELF],
-        "base-uri": [NONE],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.NONE],
+    "script-src": [CSP.SELF],
+    "style-src": [CSP.SELF],
+    "img-src": [CSP.SELF],
+    "font-src": [CSP.SELF],
+    "connect-src": [CSP.SELF],
+    "form-action": [CSP.SELF],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
 }
 
 # Signing in
@@ -114,12 +112,17 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CSRF_FAILURE_VIEW = "assistant.project.failures.stale_form"
 
 _smtp = urlsplit(setting("CITEWELL_SMTP_URL"))
-EMAIL_HOST = _smtp.hostname or ""
-EMAIL_USE_SSL = _smtp.scheme == "smtps"
-EMAIL_USE_TLS = _smtp.scheme == "smtp" and bool(_smtp.username)  # No password in the clear.
-EMAIL_PORT = _smtp.port or (465 if EMAIL_USE_SSL else 587)
-EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
-EMAIL_TIMEOUT = 10
+SMTP_HOST = _smtp.hostname or ""
+_mailer = {
+    "host": SMTP_HOST,
+    "port": _smtp.port or (465 if _smtp.scheme == "smtps" else 587),
+    "username": unquote(_smtp.username or ""),
+    "password": unquote(_smtp.password or ""),
+    "use_ssl": _smtp.scheme == "smtps",
+    "use_tls": _smtp.scheme == "smtp" and bool(_smtp.username),  # No password in the clear.
+    "timeout": 10,
+}
+MAILERS = {"default": {"OPTIONS": _mailer}}
 DEFAULT_FROM_EMAIL = setting("CITEWELL_MAIL_FROM") or f"citewell@{_host}"
 
 # The API

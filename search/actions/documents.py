@@ -18,7 +18,7 @@ from search.models import Document, Job, Status, VersionText
 def upload_file(
     actor: Member,
     collection_id: UUID,
-    file: "File[Any]",
+    file: File[Any],
     *,
     external_id: str | None = None,
     title: str = "",
@@ -39,7 +39,7 @@ def upload_file(
     )
 
 
-def replace_file(actor: Member, document_id: UUID, file: "File[Any]") -> Receipt:
+def replace_file(actor: Member, document_id: UUID, file: File[Any]) -> Receipt:
     with acting_as(actor):
         [document] = access.managed_documents(access.documents(), [document_id])
         collection = document.collection

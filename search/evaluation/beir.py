@@ -45,7 +45,7 @@ def _rows(file: Path) -> Iterator[dict[str, Any]]:
         try:
             row = orjson.loads(line)
             yield row | {"_id": str(row["_id"]), "text": row["text"].replace("\0", "")}
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError, KeyError, TypeError, AttributeError:
             raise Refused(f"Line {number} of {file} is not JSON with _id and text.") from None
 
 

@@ -30,7 +30,7 @@ class Labelled(TypedDict):
     grades: dict[str, int]  # By document id.
 
 
-def read_questions(file: "File[Any]") -> list[Labelled]:
+def read_questions(file: File[Any]) -> list[Labelled]:
     """A document is named by its external id, its title or its id."""
     if file.size > MAX_BYTES:
         raise TooLarge(f"A file of questions is at most {MAX_BYTES >> 20} MB.")

@@ -51,7 +51,7 @@ class HostedModel:
             )
         except (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError) as error:
             raise self._failure(f"did not answer: {error}", DEFAULT_WAIT) from error
-        except (httpx.LocalProtocolError, UnicodeError):
+        except httpx.LocalProtocolError, UnicodeError:
             # The library's own message would quote the key.
             raise self._failure("has a key or address with characters HTTP forbids.") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:

@@ -1,7 +1,5 @@
 """What the rest of Citewell may ask of a model, wherever it runs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 

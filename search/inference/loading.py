@@ -1,13 +1,11 @@
 """Loading each model once in a process."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from search.inference.interfaces import Classifier, Embedder, ModelUnavailable, Reranker
 from search.inference.spec import ModelSpec
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
 
     from search.inference.token_level import Expander
 
-Model = TypeVar("Model")
 
 _loaded: dict[tuple[Any, ...], object] = {}
 _locks: dict[tuple[Any, ...], threading.Lock] = {}
@@ -91,7 +88,7 @@ def _public_client() -> httpx.Client:
     return outbound.client()
 
 
-def _once(
+def _once[Model](
     build: Callable[[ModelSpec, Path], Model], kind: Kind, spec: ModelSpec, models_dir: Path
 ) -> Model:
     key = build, spec, models_dir

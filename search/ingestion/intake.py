@@ -64,7 +64,7 @@ class Receipt(NamedTuple):
 
 def submit_file(
     collection: Collection,
-    file: "File[Any]",
+    file: File[Any],
     *,
     author: Member | None,
     external_id: str | None = None,
@@ -98,14 +98,14 @@ def submit_file(
     return receipt
 
 
-def digest_of(file: "File[Any]", title: str = "") -> str:
+def digest_of(file: File[Any], title: str = "") -> str:
     digest = hashlib.sha256(title.encode() + b"\0")
     for part in file.chunks():
         digest.update(part)
     return digest.hexdigest()
 
 
-def check_file(file: "File[Any]", name: str) -> None:
+def check_file(file: File[Any], name: str) -> None:
     if not file.size:
         raise Refused(f"{name} is empty.")
     if file.size > MAX_FILE_BYTES:

@@ -14,7 +14,7 @@ class Collection(TenantRecord):
         return self.name
 
     @property
-    def default_audience(self) -> "Audience":
+    def default_audience(self) -> Audience:
         return self.audiences.get(restriction="")
 
 

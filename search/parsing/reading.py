@@ -61,7 +61,7 @@ def _read(data: bytes, filename: str, draft: Draft) -> Extraction:
         if data.startswith(b"PK\3\4"):
             _count_expansion(data, draft.job)
         import_module(reader_module(_true_suffix(data, named))).read(data, draft)
-    except (UnreadableFile, MemoryError):
+    except UnreadableFile, MemoryError:
         raise
     except Exception as error:
         # Each library has errors of its own for a damaged file, and few document them all.

@@ -22,7 +22,7 @@ class Filters:
     updated_before: datetime | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
 
-    def only(self, document: UUID) -> "Filters":
+    def only(self, document: UUID) -> Filters:
         return replace(self, documents=[document])
 
     def document_conditions(self) -> tuple[str, ...]:

@@ -37,7 +37,7 @@ class Hit:
     updated_at: datetime
     score: float
     placings: dict[str, Placing] = field(default_factory=dict)
-    more: list["Hit"] = field(default_factory=list)  # From the same document, when grouped.
+    more: list[Hit] = field(default_factory=list)  # From the same document, when grouped.
 
     @property
     def shown_text(self) -> str:

@@ -43,7 +43,7 @@ class Bucket:
             asked["continuation-token"] = page.findtext("{*}NextContinuationToken", "")
         raise Refused("The bucket's listing does not end.")
 
-    def fetch(self, name: str) -> "File[Any]":
+    def fetch(self, name: str) -> File[Any]:
         return ContentFile(self._get(f"/{quote(name)}"), name)
 
     def _get(self, path: str) -> bytes:

@@ -25,7 +25,7 @@ class Folder:
         stats = {name: path.stat() for name, path in self._paths.items()}
         return Listing({name: f"{s.st_mtime_ns} {s.st_size}" for name, s in stats.items()})
 
-    def fetch(self, name: str) -> "File[Any]":
+    def fetch(self, name: str) -> File[Any]:
         path = self._paths[name].resolve()
         if not path.is_relative_to(self._root):  # It became a link after it was listed.
             raise Refused("It leads out of the folder.")

@@ -70,7 +70,7 @@ class Site:
                 if get(self._client, url).status_code in _GONE:
                     listing.gone.add(str(url))
 
-    def fetch(self, name: str) -> "File[Any]":
+    def fetch(self, name: str) -> File[Any]:
         path, filename = self._kept[name]
         return File(path.open("rb"), filename)
 

@@ -98,7 +98,7 @@ class _Run:
                     self.faults.append(f"{name}: {error}")
         self._delete([item for item in vanished if item.name not in listing.stamps])
 
-    def _take(self, name: str, stamp: str, file: "File[Any]") -> None:
+    def _take(self, name: str, stamp: str, file: File[Any]) -> None:
         """A renamed or returning file stays the same document, and so keeps its own readers.
 
         A copy of a restricted file gets those readers too, or copying it would publish it.

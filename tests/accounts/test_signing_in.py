@@ -152,9 +152,9 @@ def test_a_second_step_takes_a_fresh_code(company, rival, email, capsys, is_shar
 
 
 @override_settings(
-    EMAIL_HOST="mail",
     PUBLIC_URL="http://localhost",
-    EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend",
+    SMTP_HOST="mail",
+    MAILERS={"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}},
 )
 def test_a_mailed_reset_works_once_and_ends_other_sessions(company, email):
     mail.outbox, old = [], join(company, email)

@@ -108,7 +108,9 @@ def _learn(admin: Member, training: list[Labelled], test: list[Labelled]) -> dic
     learned = learning.learn(admin, training, lambda: None)
     set_ranking(admin, Ranking(**learned["ranking"]), learned["by_kind"])
     rankings = running.run_one(admin, test, {}, lambda: None).rankings
-    return learned | {HEADLINE: fmean(map(ndcg, rankings, (each["grades"] for each in test)))}
+    return learned | {
+        HEADLINE: fmean(map(ndcg, rankings, (each["grades"] for each in test), strict=True))
+    }
 
 
 def _write_runs(

@@ -27,7 +27,7 @@ def read(data: bytes, draft: Draft) -> None:
         else:
             try:
                 add_inner_file(archive.open(entry).read(entry.file_size), name, draft)
-            except (BadZipFile, NotImplementedError):
+            except BadZipFile, NotImplementedError:
                 draft.note(f"{name}: The file is damaged, or compressed in an unusual way.")
 
 

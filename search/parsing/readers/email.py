@@ -62,5 +62,5 @@ def _text(part: MIMEPart) -> str:
         return ""
     try:
         return content.decode(part.get_content_charset("ascii"))
-    except (LookupError, UnicodeDecodeError):  # Mail programs leave out or misstate the charset.
+    except LookupError, UnicodeDecodeError:  # Mail programs leave out or misstate the charset.
         return decode(content)

@@ -18,7 +18,7 @@ def read(data: bytes, draft: Draft) -> None:
     try:
         book = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
         sheets: list[Any] = [book[name] for name in book.sheetnames]
-    except (TypeError, ValueError, KeyError, IndexError, OSError):
+    except TypeError, ValueError, KeyError, IndexError, OSError:
         sheets = []
     if sheets:
         add_sheets([Sheet(s.title, s.sheet_state != "visible", _rows(s)) for s in sheets], draft)
