@@ -95,6 +95,21 @@ def test_search_follows_typing_and_keeps_its_state_in_the_address(firm, page_of)
     expect(page.locator("#query")).to_have_value("VPN-2041")
 
 
+def test_words_typed_during_a_slow_search_are_searched_next(firm, page_of):
+    page, held = page_of(firm.teammate), []
+    page.goto("library/")
+    page.keyboard.press("/")
+    page.keyboard.type("leave\n")
+    expect(page.locator(".result").first).to_be_visible()
+    page.route(re.compile("q=laptop"), lambda route: held.append(route))
+    with page.expect_request(re.compile("q=laptop")):
+        page.locator("#query").fill("laptop")
+    page.locator("#query").fill("VPN-2041")
+    page.keyboard.press("Enter")
+    held[0].continue_()
+    expect(page.locator(".result").first.locator("mark").last).to_have_text("VPN-2041")
+
+
 def test_an_unsupported_sentence_is_marked_and_feedback_is_kept(firm, page_of, inspect):
     page = page_of(firm.teammate)
     page.goto("./")
@@ -192,6 +207,20 @@ def test_documents_are_deleted_and_restored_in_bulk(firm, page_of):
     page.get_by_role("button", name="Restore").click()
     page.get_by_label("Trash").uncheck()
     expect(page.get_by_text("1 ready")).to_be_visible()
+
+
+def test_a_list_does_not_refresh_under_a_ticked_document(firm, page_of):
+    firm.add_all({"a": "First."})
+    page = page_of(firm.owner)
+    page.goto(f"library/{firm.collection.id}/")
+    page.get_by_label("Tick a", exact=True).check()
+    page.evaluate(
+        """new Promise((done) => {
+            document.addEventListener("htmx:finally:request", () => done());
+            htmx.trigger(document.body, "uploaded");
+        })"""
+    )
+    expect(page.get_by_label("Tick a", exact=True)).to_be_checked()
 
 
 def test_a_dropped_file_is_read_and_its_page_follows_a_replacement(firm, page_of, tmp_path):

@@ -45,17 +45,14 @@ on("change", "[data-tick-all]", (box) =>
 on("change", "[data-submits]", (control) => control.form.requestSubmit());
 
 // A list that refreshes itself must not undo what the user is doing in it.
-on("htmx:beforeSwap", "[data-live]", (list, event) => {
-  if (list.querySelector("[name=documents]:checked, details[open]")) event.detail.shouldSwap = false;
+on("htmx:before:swap", "[data-live]", (list, event) => {
+  if (list.querySelector("[name=documents]:checked, details[open]")) event.preventDefault();
 });
-
-// htmx notes the last address, which can hold a search. Pages without it are outside a workspace.
-if (!window.htmx) sessionStorage.clear();
 
 // The browser may keep a whole page in memory for the back button, whatever the headers say.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-document.addEventListener("htmx:afterSettle", (event) => {
+document.addEventListener("htmx:after:settle", (event) => {
   if (event.target.id === "pane" && !event.target.querySelector(".picture")) showMark(event.target);
 });
 if (!document.querySelector(".picture")) showMark(document);
