@@ -35,8 +35,11 @@ def installation(keep: Path | None = None) -> Iterator[Path]:
         os.environ.setdefault("CITEWELL_DOWNLOADS_DIR", str(CACHE))
         management.set_up_django()
         stack.enter_context(servers.running(Installation.from_environment()))
+        from django.db import connection
+
         from assistant.project.schema import ensure_current
 
+        stack.callback(connection.close_pool)  # Its threads cannot be joined once Python is ending.
         ensure_current(upgrade=True)
         yield folder
 
